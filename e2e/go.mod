@@ -1,0 +1,3 @@
+module github.com/retrylint/retrylint/e2e
+
+go 1.26.0
