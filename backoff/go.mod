@@ -1,0 +1,3 @@
+module github.com/retrylint/retrylint/backoff
+
+go 1.22
