@@ -1,10 +1,12 @@
-// Retrylint finds the retry code that causes outages.
+// Retrylint finds the retry code that causes outages, and fixes it.
+//
+// Run `retrylint -h` for its commands and flags.
 package main
 
 import (
-	"golang.org/x/tools/go/analysis/multichecker"
+	"os"
 
-	"github.com/retrylint/retrylint/passes"
+	"github.com/retrylint/retrylint/internal/cli"
 )
 
-func main() { multichecker.Main(passes.Default()...) }
+func main() { os.Exit(cli.Main(os.Args[1:])) }

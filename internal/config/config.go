@@ -138,7 +138,7 @@ func (c *Config) Enabled(name rule.Name) bool {
 
 // Checks reports whether findings in a file are wanted.
 func (c *Config) Checks(src project.Source) bool {
-	if src.IsTest() && !c.Tests || src.Generated && !c.Generated {
+	if src.Name == "" || src.IsTest() && !c.Tests || src.Generated && !c.Generated {
 		return false
 	}
 	rel, inside := project.Rel(c.Dir(), src.Name)

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,6 +21,8 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/retrylint/retrylint/internal/atomicfs"
+	"github.com/retrylint/retrylint/internal/config"
 	"github.com/retrylint/retrylint/internal/project"
 )
 
@@ -77,6 +80,41 @@ func (h *Helper) Files() map[string][]byte {
 		}
 	}
 	return files
+}
+
+// Changes returns Files as changes to the disk, in order of name.
+func (h *Helper) Changes() ([]atomicfs.Change, error) {
+	var changes []atomicfs.Change
+	files := h.Files()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		c, err := atomicfs.Overwrite(name, files[name])
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, c)
+	}
+	return changes, nil
+}
+
+// Install writes the copy in the module at root, if it is missing or outdated.
+// It returns the helper as it was before.
+func Install(root string) (*Helper, error) {
+	cfg, err := config.Load(project.Home{Dir: root, IsModule: true}, "", config.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	h, err := Of(cfg)
+	if err != nil {
+		return nil, err
+	}
+	if h.State == Unreachable {
+		return nil, errors.New(h.Obstacle())
+	}
+	changes, err := h.Changes()
+	if err != nil {
+		return nil, err
+	}
+	return h, atomicfs.Apply(changes)
 }
 
 // inspect returns the helper that stands, or could stand, in a directory of

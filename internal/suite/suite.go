@@ -95,6 +95,16 @@ func (s *Suite) Host(a *analysis.Analyzer) *analysis.Analyzer {
 	}
 }
 
+// Reporter returns an analyzer that runs after Check, to pass on its result.
+func (s *Suite) Reporter(name string, run func(*analysis.Pass) error) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:     name,
+		Doc:      "report retrylint's findings",
+		Requires: []*analysis.Analyzer{s.Check},
+		Run:      func(pass *analysis.Pass) (any, error) { return nil, run(pass) },
+	}
+}
+
 // Result returns the result of Check to an analyzer that requires it.
 func (s *Suite) Result(pass *analysis.Pass) *report.Result {
 	return pass.ResultOf[s.Check].(*report.Result)
