@@ -54,6 +54,8 @@ type Job struct {
 	Progress func(Step)
 	// Sequential takes one package at a time.
 	Sequential bool
+	// Memory, if set, spares the work on packages that have not changed.
+	Memory Memory
 }
 
 // A Step is the end of the work on one package.
@@ -69,8 +71,7 @@ type node struct {
 	root bool
 	done chan struct{} // closed when the fields below are final
 
-	types  *types.Package
-	facts  map[factKey]analysis.Fact
+	State
 	errors []error
 	broken *node // this package or a dependency, if either has errors
 }
@@ -90,7 +91,7 @@ type run struct {
 func (p *Program) Analyze(ctx context.Context, job Job) ([]Fault, error) {
 	r := &run{Program: p, Job: job, nodes: map[*packages.Package]*node{}, withFacts: withFacts(job.Analyzer)}
 	for pkg := range packages.Postorder(p.roots) {
-		r.nodes[pkg] = &node{Package: pkg, done: make(chan struct{}), facts: map[factKey]analysis.Fact{}}
+		r.nodes[pkg] = &node{Package: pkg, done: make(chan struct{}), State: State{facts: map[factKey]analysis.Fact{}}}
 	}
 	for _, pkg := range p.roots {
 		r.nodes[pkg].root = true
@@ -112,7 +113,7 @@ func (p *Program) Analyze(ctx context.Context, job Job) ([]Fault, error) {
 			slots <- struct{}{}
 			defer func() { <-slots }()
 			if ctx.Err() == nil {
-				r.process(n)
+				r.resume(n)
 			}
 		})
 	}
@@ -207,7 +208,7 @@ func (r *run) parse(n *node) ([]*ast.File, map[string][]byte) {
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			n.errors = append(n.errors, list[0]) // the rest mostly follow from it
 		}
-		files = append(files, file)
+		files, n.Files = append(files, file), append(n.Files, r.Fset.File(file.FileStart))
 		if n.root {
 			sources[name] = text
 		}
