@@ -14,6 +14,7 @@ require (
 )
 
 require (
+	github.com/sourcegraph/jsonrpc2 v0.2.5 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 )

@@ -30,6 +30,7 @@ Usage:
   retrylint explain [RULE]        list the rules, or explain one
   retrylint baseline [-prune]     accept today's findings; only new ones fail
   retrylint init                  copy the backoff helper into this module
+  retrylint lsp                   run the language server, for an editor
   retrylint version
   go vet -vettool=$(which retrylint) [flags] PACKAGES
 
@@ -74,6 +75,7 @@ func commandNamed(word string) command {
 		"explain":  (*App).explain,
 		"help":     (*App).help,
 		"init":     (*App).initHelper,
+		"lsp":      (*App).serveEditor,
 		"version":  (*App).version,
 	}[word]
 }
