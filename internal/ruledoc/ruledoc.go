@@ -9,6 +9,8 @@ import (
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
+//go:generate go test -run TestPagesAreFresh -update
+
 // A Doc is the documentation of one rule.
 type Doc struct {
 	Name    rule.Name
