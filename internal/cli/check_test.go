@@ -128,6 +128,11 @@ func TestConfigFlag(t *testing.T) {
 	assert.Equal(t, exitFailure, run(t, dir, "-config", "absent.yaml", "./...").status)
 }
 
+func TestMisplacedConfigurationIsPointedOut(t *testing.T) {
+	dir := drivertest.Module(t, files{"sub/m.go": retry, "sub/.retrylint.yaml": "strict: true"})
+	assert.Contains(t, run(t, filepath.Join(dir, "sub"), ".").stderr, ".retrylint.yaml is not read; move it")
+}
+
 func TestIgnores(t *testing.T) {
 	eachDriver(t, func(t *testing.T, lint func(string, ...string) ran) {
 		dir := drivertest.Module(t, files{"m.go": `package m

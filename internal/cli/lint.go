@@ -11,10 +11,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/config"
 	"github.com/retrylint/retrylint/internal/driver"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/helper"
 	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/project"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/suite"
 )
@@ -32,6 +34,11 @@ func (app *App) newSession(flags *loading, patterns []string) (*session, error) 
 	survey, err := s.suite.Survey(app.Dir)
 	if err != nil {
 		return nil, err
+	}
+	if root := project.ModuleRoot(app.Dir); root != "" && flags.configFile == "" {
+		if nearest := project.Find(app.Dir, config.FileName); nearest != "" && nearest != project.Find(root, config.FileName) {
+			app.notef("retrylint: %s is not read; move it to the module's root, %s", app.shorten(nearest), root)
+		}
 	}
 	s.request = driver.Request{Dir: app.Dir, Patterns: patterns, Tags: flags.tags, Tests: survey.Tests}
 	// The live heap is small, since finished packages keep no syntax.
