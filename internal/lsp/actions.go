@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -22,13 +21,6 @@ const (
 // writeHelperCommand writes the helper's copy for a document's module. An edit
 // that made the files would leave them unsaved, and so empty, in most editors.
 const writeHelperCommand = "retrylint.writeHelper"
-
-// actionData lets resolve find an action again.
-type actionData struct {
-	URI    protocol.URI `json:"uri"`
-	Serial int          `json:"serial"`
-	ID     string       `json:"id"`
-}
 
 // state returns the current revision of a document and the outcome last shown.
 func (s *server) state(uri protocol.URI) (rev revision, shown outcome, open bool) {
@@ -77,15 +69,9 @@ func (s *server) codeActions(ctx context.Context, params protocol.CodeActionPara
 		if !wanted {
 			continue
 		}
-		action := protocol.CodeAction{Title: r.title, Kind: r.kind, IsPreferred: r.preferred}
-		for _, f := range r.findings {
-			action.Diagnostics = append(action.Diagnostics, diagnosticOf(m, f))
-		}
-		if action.Data, err = json.Marshal(actionData{rev.uri, rev.serial, r.id}); err != nil {
-			return nil, err
-		}
+		action := o.offer(r)
 		if r.kind == fixOnSave || !s.resolvesLater() {
-			if err := o.complete(&action, r); err != nil {
+			if action.Edit, err = o.workspaceEdit(r); err != nil {
 				return nil, err
 			}
 		}
@@ -94,21 +80,42 @@ func (s *server) codeActions(ctx context.Context, params protocol.CodeActionPara
 	return actions, nil
 }
 
+// offer returns the action for a remedy, without its edit. The command cannot
+// wait for resolve too, because Helix runs only the one that it first saw.
+func (o outcome) offer(r remedy) protocol.CodeAction {
+	ref := protocol.ActionRef{URI: o.uri, Serial: o.serial, ID: r.id}
+	action := protocol.CodeAction{Title: r.title, Kind: r.kind, IsPreferred: r.preferred, Data: ref}
+	m := protocol.NewMapper(o.text)
+	for _, f := range r.findings {
+		action.Diagnostics = append(action.Diagnostics, diagnosticOf(m, f))
+	}
+	if r.needsHelper {
+		action.Command = &protocol.Command{Title: "Write the backoff helper", Command: writeHelperCommand, Arguments: []protocol.ActionRef{ref}}
+	}
+	return action
+}
+
 // resolvesLater reports whether the editor will ask for an action's edit once
 // the user has chosen it. The text may change while a menu is open, and not
 // every editor heeds the version on an edit, so that is the time to compare.
 func (s *server) resolvesLater() bool {
-	properties := s.client.TextDocument.CodeAction.ResolveSupport.Properties
-	return slices.Contains(properties, "edit") && slices.Contains(properties, "command")
+	return slices.Contains(s.client.TextDocument.CodeAction.ResolveSupport.Properties, "edit")
 }
 
-func (s *server) resolve(ctx context.Context, action protocol.CodeAction) (protocol.CodeAction, error) {
-	var data actionData
-	if err := json.Unmarshal(action.Data, &data); err != nil {
-		return action, fmt.Errorf("this is not an action of retrylint's: %w", err)
+func (s *server) resolve(ctx context.Context, offered protocol.CodeAction) (protocol.CodeAction, error) {
+	action, err := s.complete(ctx, offered.Data)
+	if errors.Is(err, errModified) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.refused = offered.Data
 	}
-	rev, _, open := s.state(data.URI)
-	if !open || rev.serial != data.Serial {
+	return action, err
+}
+
+// complete returns an action with its edit, if it still applies.
+func (s *server) complete(ctx context.Context, ref protocol.ActionRef) (action protocol.CodeAction, err error) {
+	rev, _, open := s.state(ref.URI)
+	if !open || rev.serial != ref.Serial {
 		return action, errModified
 	}
 	o, err := s.check(ctx, rev, publishNews)
@@ -116,42 +123,32 @@ func (s *server) resolve(ctx context.Context, action protocol.CodeAction) (proto
 		return action, err
 	}
 	for _, r := range o.remedies() {
-		if r.id == data.ID {
-			err := o.complete(&action, r)
+		if r.id == ref.ID {
+			action = o.offer(r)
+			action.Edit, err = o.workspaceEdit(r)
 			return action, err
 		}
 	}
 	return action, errModified
 }
 
-// complete gives an action its edit and its command.
-func (o outcome) complete(action *protocol.CodeAction, r remedy) error {
-	edits, err := o.textEdits(r)
-	if err != nil {
-		return fmt.Errorf("%s: %w", r.title, err)
-	}
-	action.Edit = &protocol.WorkspaceEdit{DocumentChanges: []protocol.TextDocumentEdit{{
-		TextDocument: protocol.TextDocument{URI: o.uri, Version: o.version},
-		Edits:        edits,
-	}}}
-	if r.needsHelper {
-		action.Command = &protocol.Command{Title: "Write the backoff helper", Command: writeHelperCommand, Arguments: []protocol.URI{o.uri}}
-	}
-	return nil
-}
-
 func (s *server) execute(ctx context.Context, command protocol.Command) (none, error) {
 	if command.Command != writeHelperCommand {
 		return nil, fmt.Errorf("unknown command %q", command.Command)
 	}
-	if len(command.Arguments) != 1 || command.Arguments[0].Path() == "" {
-		return nil, errors.New(writeHelperCommand + " takes the URI of one file")
+	if len(command.Arguments) != 1 || command.Arguments[0].URI.Path() == "" {
+		return nil, errors.New(writeHelperCommand + " takes the data of one action")
+	}
+	ref := command.Arguments[0]
+	if ref == s.refused {
+		// Editors run the command of an action even if they got no edit for it.
+		return nil, errors.New("the fix was not applied, because the file has changed since it was offered")
 	}
 	// The module is looked at afresh, so nothing that has appeared in it since
 	// the fix was offered is overwritten.
-	root := project.ModuleRoot(filepath.Dir(command.Arguments[0].Path()))
+	root := project.ModuleRoot(filepath.Dir(ref.URI.Path()))
 	if root == "" {
-		return nil, fmt.Errorf("%s is not in a module", command.Arguments[0])
+		return nil, fmt.Errorf("%s is not in a module", ref.URI.Path())
 	}
 	if _, err := helper.Install(root); err != nil {
 		return nil, fmt.Errorf("cannot write the backoff helper: %w", err)

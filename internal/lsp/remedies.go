@@ -108,19 +108,20 @@ func endsInsideToken(lines string) bool {
 	}
 }
 
-// textEdits returns the lines that a remedy changes, once the file is tidied.
-func (o outcome) textEdits(r remedy) ([]protocol.TextEdit, error) {
+// workspaceEdit returns the lines that a remedy changes, once the file is tidied.
+func (o outcome) workspaceEdit(r remedy) (*protocol.WorkspaceEdit, error) {
 	if r.ignores {
 		r.edits.Add([]edit.Edit{ignoreComment(o.text, r.findings[0])})
 	}
 	fixed, err := r.edits.Apply([]byte(o.text), o.Imports)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", r.title, err)
 	}
 	m := protocol.NewMapper(o.text)
 	var edits []protocol.TextEdit
 	for _, change := range udiff.Lines(o.text, string(fixed)) {
 		edits = append(edits, protocol.TextEdit{Range: m.Range(change.Start, change.End), NewText: change.New})
 	}
-	return edits, nil
+	document := protocol.TextDocument{URI: o.uri, Version: o.version}
+	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.TextDocumentEdit{{TextDocument: document, Edits: edits}}}, nil
 }

@@ -57,6 +57,7 @@ type server struct {
 	documents map[string]*document // by file name
 	revisions int                  // counts the texts that documents have had
 	requests  map[jsonrpc2.ID]context.CancelFunc
+	refused   protocol.ActionRef // the last action that was chosen too late
 }
 
 func newServer(version string, rules []*analysis.Analyzer, pause time.Duration) *server {

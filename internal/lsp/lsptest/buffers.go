@@ -98,9 +98,11 @@ func (e *Editor) Actions(name string, r protocol.Range, only ...protocol.CodeAct
 // Apply carries out an action. It returns the server's error, if there is one.
 func (e *Editor) Apply(action protocol.CodeAction) error {
 	if action.Edit == nil {
-		if err := e.Call(e.tb.Context(), "codeAction/resolve", action, &action); err != nil {
+		var resolved protocol.CodeAction
+		if err := e.Call(e.tb.Context(), "codeAction/resolve", action, &resolved); err != nil {
 			return err
 		}
+		action.Edit = resolved.Edit // like Helix, take nothing else from it
 	}
 	for _, change := range action.Edit.DocumentChanges {
 		name := change.TextDocument.URI.Path()

@@ -2,10 +2,7 @@
 // retrylint speaks. Types have the names that the specification gives them.
 package protocol
 
-import (
-	"encoding/json"
-	"strings"
-)
+import "strings"
 
 // Error codes, beyond those of JSON-RPC.
 const (
@@ -117,22 +114,31 @@ type CodeActionContext struct {
 	Only []CodeActionKind `json:"only,omitempty"`
 }
 
-// A CodeAction is an edit, and then a command. Data is the server's own.
+// A CodeAction is an edit, and then a command.
 type CodeAction struct {
-	Title       string          `json:"title"`
-	Kind        CodeActionKind  `json:"kind"`
-	Diagnostics []Diagnostic    `json:"diagnostics,omitempty"`
-	IsPreferred bool            `json:"isPreferred,omitempty"`
-	Edit        *WorkspaceEdit  `json:"edit,omitempty"`
-	Command     *Command        `json:"command,omitempty"`
-	Data        json.RawMessage `json:"data,omitempty"`
+	Title       string         `json:"title"`
+	Kind        CodeActionKind `json:"kind"`
+	Diagnostics []Diagnostic   `json:"diagnostics,omitempty"`
+	IsPreferred bool           `json:"isPreferred,omitempty"`
+	Edit        *WorkspaceEdit `json:"edit,omitempty"`
+	Command     *Command       `json:"command,omitempty"`
+	Data        ActionRef      `json:"data"`
 }
 
-// A Command is also the parameters of executeCommand. Ours take documents.
+// An ActionRef identifies an action. It is retrylint's own, and stands where
+// the protocol lets a server put anything.
+type ActionRef struct {
+	URI URI `json:"uri"`
+	// Serial is that of the document's text when the action was offered.
+	Serial int    `json:"serial"`
+	ID     string `json:"id"`
+}
+
+// A Command is also the parameters of executeCommand.
 type Command struct {
-	Title     string `json:"title,omitempty"`
-	Command   string `json:"command"`
-	Arguments []URI  `json:"arguments"`
+	Title     string      `json:"title,omitempty"`
+	Command   string      `json:"command"`
+	Arguments []ActionRef `json:"arguments"`
 }
 
 // A WorkspaceEdit changes given versions of documents.
