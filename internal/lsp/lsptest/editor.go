@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/internal/lsp/protocol"
@@ -111,7 +110,9 @@ func (e *Editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 	default:
 		e.tb.Errorf("the server sent %s", req.Method)
 	}
-	assert.NoError(e.tb, err)
+	if err != nil {
+		e.tb.Errorf("%s: %v", req.Method, err)
+	}
 	close(e.changed)
 	e.changed = make(chan struct{})
 	return nil, nil

@@ -122,7 +122,7 @@ func TestChangesOnDiskAreFound(t *testing.T) {
 
 	require.NoError(t, os.Remove(f.path("mid/mid.go")))
 	_, err := f.try("app/app.go", app)
-	assert.ErrorAs(t, err, new(*CompileError))
+	require.ErrorAs(t, err, new(*CompileError))
 
 	drivertest.Write(t, f.dir, drivertest.Files{"mid/renamed.go": mid})
 	assert.Len(t, f.check("app/app.go", app).Findings, 1)
@@ -242,6 +242,6 @@ func TestPanicIsAFailureOfOneFunction(t *testing.T) {
 func TestMissingGoCommand(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	_, err := newFixture(t, drivertest.Module(t, nil)).try("p.go", single)
-	assert.ErrorContains(t, err, "the go command is needed")
+	require.ErrorContains(t, err, "the go command is needed")
 	assert.NotErrorAs(t, err, new(*CompileError))
 }
