@@ -1,0 +1,123 @@
+package known
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A Cause is what a named error says about trying again.
+type Cause uint8
+
+// The causes.
+const (
+	Unclassified Cause = iota
+	Transient          // the network or the peer failed, perhaps after the request took effect
+	Refused            // the request certainly had no effect
+	Conflict           // another writer won; the next attempt reads anew
+	Absent             // the thing is not there, or not yet
+	Interrupted        // a system call was interrupted
+	Canceled           // the caller gave up
+	Duplicate          // the key is taken
+	Rejected           // the request itself is wrong
+)
+
+// Hopeless reports whether the same request can never succeed.
+func (c Cause) Hopeless() bool { return c == Canceled || c == Duplicate || c == Rejected }
+
+// A Failure is an error that code can name.
+type Failure struct {
+	Name  string // as a message shows it: "context.Canceled"
+	Cause Cause
+}
+
+const kubernetesErrors = "k8s.io/apimachinery/pkg/api/errors"
+
+// KubernetesConflict is the error that Kubernetes' RetryOnConflict retries.
+var KubernetesConflict = FailureOf(Symbol{kubernetesErrors, "IsConflict"})
+
+// causes holds sentinel errors, error types and predicates.
+var causes = map[string]map[string]Cause{
+	"context": {"Canceled": Canceled, "DeadlineExceeded": Transient},
+	"io":      {"EOF": Transient, "ErrUnexpectedEOF": Transient},
+	"io/fs":   {"ErrNotExist": Absent, "ErrExist": Conflict},
+	"os":      {"ErrNotExist": Absent, "IsNotExist": Absent, "ErrExist": Conflict, "IsExist": Conflict, "IsTimeout": Transient},
+	"net": {
+		"Error": Transient, "OpError": Transient, "Error.Timeout": Transient, "Error.Temporary": Transient, "DNSError": Refused,
+	},
+	"net/url": {"Error": Transient},
+	"syscall": {
+		"ECONNREFUSED": Refused, "EHOSTUNREACH": Refused, "ENETUNREACH": Refused,
+		"ECONNRESET": Transient, "EPIPE": Transient, "ETIMEDOUT": Transient, "EINTR": Interrupted, "EAGAIN": Interrupted,
+	},
+	"database/sql":            {"ErrNoRows": Absent},
+	"database/sql/driver":     {"ErrBadConn": Refused},
+	"github.com/jackc/pgx/v4": {"ErrNoRows": Absent},
+	"github.com/jackc/pgx/v5": {"ErrNoRows": Absent},
+	"gorm.io/gorm":            {"ErrRecordNotFound": Absent, "ErrDuplicatedKey": Duplicate},
+	kubernetesErrors: {
+		"IsInvalid": Rejected, "IsBadRequest": Rejected, "IsForbidden": Rejected, "IsUnauthorized": Rejected,
+		"IsMethodNotSupported": Rejected, "IsNotFound": Absent, "IsConflict": Conflict, "IsAlreadyExists": Conflict,
+		"IsTooManyRequests": Refused, "IsServerTimeout": Transient, "IsTimeout": Transient, "IsServiceUnavailable": Transient,
+	},
+}
+
+// FailureOf describes a sentinel error, an error type or a predicate on errors.
+func FailureOf(s Symbol) Failure { return Failure{s.Short(), causes[s.Pkg][s.Name]} }
+
+// HoldsStatus reports whether the code in an error of this type is an HTTP
+// status, although its name does not say so.
+func HoldsStatus(typ Symbol) bool { return typ == Symbol{"google.golang.org/api/googleapi", "Error"} }
+
+// Wraps reports whether fmt.Errorf wraps an error when given this format.
+func Wraps(format string) bool { return strings.Contains(format, "%w") }
+
+var grpcCodes = []Failure{
+	{"OK", Unclassified}, {"Canceled", Canceled}, {"Unknown", Transient}, {"InvalidArgument", Rejected},
+	{"DeadlineExceeded", Transient}, {"NotFound", Absent}, {"AlreadyExists", Duplicate}, {"PermissionDenied", Rejected},
+	{"ResourceExhausted", Refused}, {"FailedPrecondition", Conflict}, {"Aborted", Conflict}, {"OutOfRange", Unclassified},
+	{"Unimplemented", Rejected}, {"Internal", Transient}, {"Unavailable", Transient}, {"DataLoss", Unclassified},
+	{"Unauthenticated", Unclassified},
+}
+
+var mysqlNumbers = map[int]Cause{1062: Duplicate, 1205: Conflict, 1213: Conflict}
+
+// The values of syscall.Errno differ between systems; these are Linux's and macOS's.
+var errnos = map[int]string{4: "EINTR", 11: "EAGAIN", 35: "EAGAIN", 32: "EPIPE", 104: "ECONNRESET", 54: "ECONNRESET",
+	111: "ECONNREFUSED", 61: "ECONNREFUSED", 110: "ETIMEDOUT", 60: "ETIMEDOUT"}
+
+// FailureOfCode describes a numeric error code. The type is the code's own if
+// it has one, else that of the error that holds it.
+func FailureOfCode(typ Symbol, code int) Failure {
+	switch typ {
+	case Symbol{"google.golang.org/grpc/codes", "Code"}:
+		if code >= 0 && code < len(grpcCodes) {
+			return Failure{"gRPC " + grpcCodes[code].Name, grpcCodes[code].Cause}
+		}
+	case Symbol{"github.com/go-sql-driver/mysql", "MySQLError"}:
+		return Failure{"MySQL error " + strconv.Itoa(code), mysqlNumbers[code]}
+	case Symbol{"syscall", "Errno"}:
+		if name, ok := errnos[code]; ok {
+			return FailureOf(Symbol{"syscall", name})
+		}
+	}
+	return Failure{Name: "error code " + strconv.Itoa(code)}
+}
+
+var sqlStates = map[string]Cause{"23505": Duplicate, "23P01": Duplicate, "40001": Conflict, "40P01": Conflict}
+
+// FailureOfText describes an SQLSTATE, or a piece of an error's message.
+func FailureOfText(text string) Failure {
+	if cause, ok := sqlStates[text]; ok {
+		return Failure{"SQLSTATE " + text, cause}
+	}
+	failure := Failure{Name: strconv.Quote(text)}
+	switch text = strings.ToLower(text); {
+	case containsAny(text, "refused", "no such host", "unreachable", "dial tcp", "rate limit", "too many requests"):
+		failure.Cause = Refused
+	case containsAny(text, "deadlock", "serializ", "conflict", "locked", "lock wait"):
+		failure.Cause = Conflict
+	case containsAny(text, "timeout", "timed out", "deadline", "reset", "eof", "broken pipe", "temporar", "unavailable"):
+		failure.Cause = Transient
+	}
+	return failure
+}
