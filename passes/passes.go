@@ -1,11 +1,31 @@
 // Package passes lists retrylint's analyzers, for drivers that host them.
 package passes
 
-import "golang.org/x/tools/go/analysis"
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/passes/bodyreuse"
+	"github.com/retrylint/retrylint/passes/nestedretry"
+	"github.com/retrylint/retrylint/passes/nodelay"
+	"github.com/retrylint/retrylint/passes/nojitter"
+	"github.com/retrylint/retrylint/passes/nonidempotent"
+	"github.com/retrylint/retrylint/passes/retry4xx"
+	"github.com/retrylint/retrylint/passes/txretry"
+	"github.com/retrylint/retrylint/passes/unbounded"
+)
 
 // Default returns the analyzers of the rules that are on by default.
 func Default() []*analysis.Analyzer {
-	return []*analysis.Analyzer{}
+	return []*analysis.Analyzer{
+		nojitter.Analyzer,
+		nodelay.Analyzer,
+		unbounded.Analyzer,
+		retry4xx.Analyzer,
+		txretry.Analyzer,
+		nonidempotent.Analyzer,
+		nestedretry.Analyzer,
+		bodyreuse.Analyzer,
+	}
 }
 
 // Strict returns the analyzers of the rules that strict mode adds.

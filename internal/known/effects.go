@@ -10,6 +10,10 @@ import (
 	"strings"
 )
 
+// HelperModule is the module of retrylint's own backoff package. It needs no
+// table: its code is read as if it were the program's.
+const HelperModule = "github.com/retrylint/retrylint/backoff"
+
 // A Symbol names a package-level function, variable or type, or a method or
 // field of a named type: "time.Sleep", "net/http.Client.Do".
 type Symbol struct {

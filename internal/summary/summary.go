@@ -72,7 +72,7 @@ func provenanceOf(pass *analysis.Pass) provenance {
 	switch {
 	case known.IsStandard(pass.Pkg.Path()):
 		return standard
-	case pass.Module != nil && pass.Module.Version != "":
+	case pass.Module != nil && pass.Module.Version != "" && pass.Module.Path != known.HelperModule:
 		return thirdParty
 	}
 	return firstParty

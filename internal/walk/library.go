@@ -245,7 +245,7 @@ func (w *walker) sendWithPolicy(c *call, s *state, policy *Policy, request *valu
 // it decides to make another. It is observed if it is what the walk came for.
 func (w *walker) withPolicy(c *call, s *state, policy *Policy, attempt func(*state) []result, repeats func(result) []result) []result {
 	if s.phase == before && (w.isGoal(c.at) || c.at.frame.beneath) {
-		w.observe(watch{frame: c.at.frame, loop: ir.NoLoop, policy: policy}, []*state{s}, func(s *state) {
+		w.observe(watch{frame: c.at.frame, loop: ir.NoLoop, policy: policy, call: c.at.instr}, []*state{s}, func(s *state) {
 			w.repeatCalls(s, func(s *state) (again []*state) {
 				for _, r := range attempt(s) {
 					again = append(again, w.goOn(c.at, policy, repeats(r))...)

@@ -13,7 +13,9 @@ import (
 type Observation struct {
 	// Repeater is what goes round: the site itself, or what a call leads to.
 	Repeater Repeater
-	Paths    []*Path
+	// Calls leads from the site's function down to the repeater.
+	Calls []Step
+	Paths []*Path
 	// Spawns is set when the function has started a child process.
 	Spawns bool
 	// FanOut is set when the site runs in a goroutine that a loop starts.
@@ -92,6 +94,11 @@ type Path struct {
 	Waits []*Wait
 	// Gates are the tests on the way to the next attempt that could have left.
 	Gates []*Gate
+	// Tested is where the conditions of all the branches on the way come from.
+	Tested Origins
+	// Steps is set when the path steps a counter, and Resets when it sets one
+	// back to a constant.
+	Steps, Resets bool
 	// Inner is a retry that has already repeated this failure.
 	Inner *Layer
 	// Tx is a transaction that is open across the wait or the next attempt.

@@ -12,8 +12,9 @@ import (
 type watch struct {
 	frame *frame
 	loop  int32
-	// policy is set when it is a library that goes round.
+	// policy is set when it is a library that goes round, at call.
 	policy *Policy
+	call   ir.Ref
 	handed map[known.Symbol]bool
 
 	variables []*variable
@@ -356,6 +357,7 @@ func (w *walker) conclude(entry *state) *Observation {
 		if path.Again {
 			w.findGates(path)
 		}
+		x.completePath(path)
 	}
 	o := &Observation{
 		Repeater: Repeater{Func: x.frame.fn, Loop: x.loop, Transport: x.frame.transport},
@@ -363,6 +365,13 @@ func (w *walker) conclude(entry *state) *Observation {
 	}
 	if x.policy != nil && x.policy.Library != "" {
 		o.Repeater = Repeater{Policy: x.policy, Loop: ir.NoLoop, Transport: x.policy.transport}
+	}
+	for f := x.frame; f != w.home && f.caller.frame != nil; f = f.caller.frame {
+		o.Calls = append(o.Calls, Step{f.caller.frame.fn, f.caller.instr})
+	}
+	slices.Reverse(o.Calls)
+	if x.policy != nil && x.policy.Library != "" {
+		o.Calls = append(o.Calls, Step{x.frame.fn, x.call})
 	}
 	for _, b := range entry.registers {
 		v := b.value
@@ -375,6 +384,20 @@ func (w *walker) conclude(entry *state) *Observation {
 		o.HasContext = o.HasContext || x.frame.fn.Instrs[i].Type == ir.Context
 	}
 	return o
+}
+
+func (x *watch) completePath(p *Path) {
+	for i, d := range x.decisions {
+		if p.decisions.has(i) {
+			p.Tested |= d.origins
+		}
+	}
+	for _, v := range x.variables {
+		if v.step != 0 {
+			p.Steps = p.Steps || p.stepped&v.bit != 0
+			p.Resets = p.Resets || p.reset&v.bit != 0
+		}
+	}
 }
 
 // completeWait adds what the variables behind a delay turned out to hold.

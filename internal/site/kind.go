@@ -1,0 +1,121 @@
+package site
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/walk"
+)
+
+// classify tells why the table's repeater goes round. For a retry it keeps only
+// the rounds that repeat the same work.
+func (t *table) classify() Kind {
+	t.rounds = t.rounds.without(func(p *walk.Path) bool { return attemptsOf(p) == 1 })
+	if requeued := t.rounds.where(func(p *walk.Path) bool { return p.Requeued }); len(requeued) > 0 {
+		t.rounds = requeued
+		return Retry
+	}
+	goesOn := t.goesOn.without(isDisguisedFailure)
+	switch {
+	case len(t.rounds) == 0:
+		return t.kindWithoutRetries()
+	case t.rounds.all(t.isLocal):
+		return Local
+	case len(goesOn) > 0:
+		return t.kindOfLongLived(goesOn)
+	}
+
+	same := t.rounds.without(movesOn)
+	if len(same) == 0 {
+		return Iterate
+	}
+	t.rounds = same
+	switch {
+	case t.polls():
+		return Poll
+	case len(t.succeeds) == 0, t.rounds.any(isBrokenSession) && !t.rounds.all(isCounted):
+		return Supervise
+	}
+	return Retry
+}
+
+// isDisguisedFailure reports whether the operation returned no error, but the
+// program found fault with its answer.
+func isDisguisedFailure(p *walk.Path) bool {
+	return p.Refused || p.Cancelled || gatedBy(p, walk.FromFailure) || p.Statuses != 0 && !p.Statuses.Has(200) && p.Singled == 0
+}
+
+func (t *table) kindWithoutRetries() Kind {
+	switch {
+	case len(t.goesOn) == 0:
+		return Local
+	case t.goesOn.any(movesOn):
+		return Iterate
+	case t.goesOn.any(awaitsState):
+		return Poll
+	}
+	return Periodic
+}
+
+// kindOfLongLived classifies a loop that goes round after success too.
+func (t *table) kindOfLongLived(goesOn rows) Kind {
+	switch {
+	case goesOn.any(func(p *walk.Path) bool { return awaitsState(p) && !movesOn(p) && (hasWait(p) || isCounted(p)) }):
+		return Poll
+	case goesOn.all(isCounted):
+		return Iterate
+	case t.pausesOnFailure(goesOn), t.paths.any(isBrokenSession):
+		return Supervise
+	case goesOn.any(movesOn):
+		return Iterate
+	}
+	return Periodic
+}
+
+// pausesOnFailure reports whether some failure is followed by a wait that no
+// success is, or by one that depends on the rounds before.
+func (t *table) pausesOnFailure(goesOn rows) bool {
+	usual := goesOn.waits()
+	return slices.ContainsFunc(t.rounds.waits(), func(w *walk.Wait) bool {
+		return !w.Ticker && w.Grows || !slices.ContainsFunc(usual, w.SameAs)
+	})
+}
+
+func isBrokenSession(p *walk.Path) bool {
+	return p.Again && p.Marks.Has(walk.Dialed) && p.Marks.Has(walk.Consumed)
+}
+
+// awaitsState reports whether what the operation answers can end the loop.
+func awaitsState(p *walk.Path) bool {
+	return gatedBy(p, walk.FromData) || p.Singled&known.Successes != 0 && !p.Statuses.Has(200)
+}
+
+// movesOn reports whether the next round works on something else.
+func movesOn(p *walk.Path) bool {
+	if p.Input.Has(walk.FromItem) {
+		return true
+	}
+	if hasWait(p) {
+		return false
+	}
+	return p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
+}
+
+// isLocal reports whether a failure is one of this machine's own.
+func (t *table) isLocal(p *walk.Path) bool {
+	return p.Named.Cause == known.Interrupted || t.seen.Spawns && p.Operation.Class != walk.Database
+}
+
+// polls reports whether the failures only mean "not yet".
+func (t *table) polls() bool {
+	if t.rounds.all(func(p *walk.Path) bool {
+		return p.Operation.Probe || p.Operation.Loopback || p.Named.Cause == known.Absent
+	}) {
+		return true
+	}
+	// A callee that only reads, and returns nothing but whether it liked the answer.
+	return t.goesOn.any(func(p *walk.Path) bool { return p.Refused }) &&
+		t.rounds.all(func(p *walk.Path) bool {
+			return p.Operation.Silent && p.Operation.Queries || p.Operation.Class == walk.Read
+		})
+}
