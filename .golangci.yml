@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [golangci, release]
 linters:
   default: standard
   enable:
