@@ -27,6 +27,7 @@ const usage = `retrylint finds the retry code that causes outages, and fixes it.
 
 Usage:
   retrylint [flags] PACKAGES      check packages, such as ./...
+  retrylint sites [-all] [-json]  list every retry with its policy; -all adds look-alikes
   retrylint explain [RULE]        list the rules, or explain one
   retrylint baseline [-prune]     accept today's findings; only new ones fail
   retrylint init                  copy the backoff helper into this module
@@ -76,6 +77,7 @@ func commandNamed(word string) command {
 		"help":     (*App).help,
 		"init":     (*App).initHelper,
 		"lsp":      (*App).serveEditor,
+		"sites":    (*App).sites,
 		"version":  (*App).version,
 	}[word]
 }

@@ -89,6 +89,11 @@ type loading struct {
 
 func (l *loading) define(set *flag.FlagSet) {
 	l.selection.define(set)
+	l.defineInput(set)
+}
+
+// defineInput defines the flags that do not concern rules or findings.
+func (l *loading) defineInput(set *flag.FlagSet) {
 	l.profiles.define(set)
 	set.StringVar(&l.tags, "tags", "", "comma-separated `list` of build tags")
 	set.StringVar(&l.configFile, "config", "", "read this `file` instead of "+config.FileName)

@@ -36,6 +36,9 @@ func (f *finder) describe(t *table) *Site {
 		HasContext: t.seen.HasContext, FanOut: t.seen.FanOut, OwnsPolicy: t.ownsPolicy(),
 	}
 	s.Pos, s.End = t.header()
+	if s.Reason = t.reason(s.Kind); s.Kind == Retry || s.Kind == Supervise {
+		s.Policy = f.policyOf(t)
+	}
 	if t.isCall() {
 		callee, _ := calleeOf(t.call)
 		if body := f.bodyOf(t.call); body != nil {

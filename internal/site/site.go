@@ -18,6 +18,8 @@ import (
 type Site struct {
 	Form Form
 	Kind Kind
+	// Reason says in a few words what gave the site its kind.
+	Reason string
 	// Func is the function that holds the site.
 	Func *ir.Func
 	// Repeater is what goes round: the site itself, or what its call leads to.
@@ -45,6 +47,8 @@ type Site struct {
 	// OwnsPolicy is set where the waits and the cap are chosen. It is not set at
 	// the call of a wrapper, or of a client that was built elsewhere.
 	OwnsPolicy bool
+	// Policy is set for a Retry and a Supervise site.
+	Policy Policy
 
 	Faults
 }
