@@ -8,36 +8,32 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/overlap"
 )
 
 // Identify returns the Func and Site of the entry for the site from pos to end.
 // Baselines store its results, so they must never change.
 func Identify(file *ast.File, pos, end token.Pos) (fn, site string) {
 	digest := sha256.New()
-	for _, decl := range file.Decls {
-		if decl.End() <= pos || end <= decl.Pos() {
-			continue
+	nodes := overlap.Nodes(file, pos, end)
+	if len(nodes) > 0 {
+		fn = declName(nodes[0], pos)
+	}
+	// Names and literals tell sites apart, and no formatter changes them.
+	for _, n := range nodes {
+		switch n := n.(type) {
+		case *ast.Ident:
+			fmt.Fprintln(digest, n.Name)
+		case *ast.BasicLit:
+			fmt.Fprintln(digest, n.Value)
 		}
-		fn = declName(decl, pos)
-		// Names and literals tell sites apart, and no formatter changes them.
-		ast.Inspect(decl, func(n ast.Node) bool {
-			if n == nil || n.End() <= pos || end <= n.Pos() {
-				return false
-			}
-			switch n := n.(type) {
-			case *ast.Ident:
-				fmt.Fprintln(digest, n.Name)
-			case *ast.BasicLit:
-				fmt.Fprintln(digest, n.Value)
-			}
-			return true
-		})
 	}
 	return fn, hex.EncodeToString(digest.Sum(nil)[:6])
 }
 
 // declName returns "Func", "Type.Method" or the name of the variable at pos.
-func declName(decl ast.Decl, pos token.Pos) string {
+func declName(decl ast.Node, pos token.Pos) string {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if decl.Recv.NumFields() == 0 {
