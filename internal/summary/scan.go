@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
@@ -53,7 +54,7 @@ func (sc *scanner) scan(files []*ast.File) {
 	sc.candidates = map[ast.Node]bool{}
 	for _, file := range files {
 		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && !isCgoStub(decl) {
 				sc.add(&unit{syntax: decl, objects: []types.Object{sc.info.Defs[decl.Name]}})
 			}
 		}
@@ -74,6 +75,12 @@ func (sc *scanner) scan(files []*ast.File) {
 		sc.findCandidates(u)
 	}
 	sc.propagate()
+}
+
+// isCgoStub reports whether cgo wrote the function to call one in C. C sets its
+// results, so its body, which seems to return zeros, would mislead.
+func isCgoStub(decl *ast.FuncDecl) bool {
+	return decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:cgo_unsafe_args" })
 }
 
 func (sc *scanner) add(u *unit) {

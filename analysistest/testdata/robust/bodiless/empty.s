@@ -1,0 +1,1 @@
+// The presence of this file lets functions go without a body.
