@@ -152,7 +152,8 @@ func (w *walker) call(c *call, s *state) []result {
 		return nil
 	}
 	for f := c.at.frame; f != nil; f = f.caller.frame {
-		if f.fn == c.body {
+		// A wrapper that is handed another function is not recursing.
+		if f.fn == c.body && (c.body.Recursive || !slices.ContainsFunc(c.args, isFunction)) {
 			return w.callAgain(c, s, f)
 		}
 	}
@@ -161,6 +162,8 @@ func (w *walker) call(c *call, s *state) []result {
 	}
 	return w.inline(c, s)
 }
+
+func isFunction(v *value) bool { return v.kind == function }
 
 // Sizes of functions that are followed although they hold no operation, in
 // instructions.

@@ -137,11 +137,11 @@ func (w *walker) mayWait(c *call, s *state, input *value, works bool) bool {
 		}
 		s.marks |= MayWait
 		return true
-	case c.dynamic != nil && s.failed():
+	case c.dynamic != nil && s.failed() && !w.isAim(c.at, s):
 		s.marks |= MayWait
 		// A hook that is called after the failure may end the retry. A call
 		// after a 401 renews the credentials instead.
-		return s.statuses != known.StatusesOf(401) && !w.isAim(c.at, s) && c.name.Base() != "Close"
+		return s.statuses != known.StatusesOf(401) && c.name.Base() != "Close"
 	}
 	return false
 }
