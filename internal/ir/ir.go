@@ -251,6 +251,8 @@ type Const struct {
 	// Symbol is the function, the variable, or the constant's named type.
 	Symbol  known.Symbol
 	Effects known.Effects
+	// IsError is set for a literal whose type implements error.
+	IsError bool
 }
 
 // A ConstKind is the kind of a Const.

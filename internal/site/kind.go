@@ -15,7 +15,10 @@ func (t *table) classify() Kind {
 		t.rounds = requeued
 		return Retry
 	}
-	goesOn := t.goesOn.without(isDisguisedFailure)
+	goesOn := t.goesOn
+	if len(t.succeeds) > 0 {
+		goesOn = goesOn.without(isDisguisedFailure)
+	}
 	switch {
 	case len(t.rounds) == 0:
 		return t.kindWithoutRetries()
@@ -113,9 +116,10 @@ func (t *table) polls() bool {
 	}) {
 		return true
 	}
-	// A callee that only reads, and returns nothing but whether it liked the answer.
-	return t.goesOn.any(func(p *walk.Path) bool { return p.Refused }) &&
-		t.rounds.all(func(p *walk.Path) bool {
-			return p.Operation.Silent && p.Operation.Queries || p.Operation.Class == walk.Read
-		})
+	// The program makes an error of an answer that it does not like. Either it
+	// retries that error alone, or it only reads and keeps nothing of the answer.
+	return t.goesOn.any(func(p *walk.Path) bool { return p.Refused }) && t.rounds.all(func(p *walk.Path) bool {
+		isOwnError := p.Named.Name != "" && p.Named.Cause == known.Unclassified && !p.Marks.Has(walk.AppError)
+		return isOwnError || p.Operation.Silent && p.Operation.Queries || p.Operation.Class == walk.Read
+	})
 }

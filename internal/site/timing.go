@@ -8,13 +8,14 @@ import (
 )
 
 // mayBeRandom is the origins of a delay that differs between clients, or may.
-const mayBeRandom = walk.FromRandom | walk.FromForeign | walk.FromClock
+const mayBeRandom = walk.FromRandom | walk.FromForeign
 
 func (t *table) unjittered() *Unjittered {
 	var fixed []*walk.Wait
 	usual := t.goesOn.without(isDisguisedFailure).waits()
 	for _, w := range t.rounds.waits() {
-		dictated := w.Origins.Has(walk.FromData | walk.FromFailure)
+		// The server dictates it, or it lasts until some moment, as a rate limiter's does.
+		dictated := w.Origins.Has(walk.FromData | walk.FromFailure | walk.FromClock)
 		switch {
 		case dictated && !w.Origins.Has(walk.FromRandom):
 		case w.Origins.Has(mayBeRandom):

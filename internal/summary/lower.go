@@ -184,6 +184,7 @@ func (lw *lowerer) constant(v ssa.Value) ir.Ref {
 			break
 		}
 		c.Kind, c.Symbol = ir.Literal, typeSymbol(v.Type())
+		c.IsError = c.Symbol.Name != "" && isError(v.Type())
 		switch v.Value.Kind() {
 		case constant.Bool:
 			if constant.BoolVal(v.Value) {

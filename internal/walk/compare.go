@@ -172,7 +172,7 @@ func (w *walker) equals(s *state, x, y *value) []result {
 			return w.ask(s, known.FailureOfText(y.text))
 		}
 	case x.kind == unknown && x.origins.Has(FromData) && y.kind == number && y.isErrorCode():
-		return w.askOfData(s, known.FailureOfCode(y.name, int(y.num)))
+		return w.askOfCode(s, y, known.FailureOfCode(y.name, int(y.num)))
 	}
 	return only(s, w.arithmetic(s, token.EQL, ir.Bool, x, y))
 }
@@ -184,7 +184,7 @@ func (v *value) isZero() bool {
 // isErrorCode reports whether a constant looks like an application's error code,
 // not like a count or a state.
 func (v *value) isErrorCode() bool {
-	return v.typ == ir.Int && v.name.Name == "" && math.Abs(v.num) >= 400
+	return v.isCode || v.typ == ir.Int && v.name.Name == "" && math.Abs(v.num) >= 400
 }
 
 // assume records that a branch on an unknown condition went one way.

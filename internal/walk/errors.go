@@ -52,10 +52,14 @@ func (w *walker) askFor(s *state, named known.Failure, slot func(*state) *known.
 	return []result{{match, trueValue}, {s, falseValue}}
 }
 
-// askOfData forks on whether a result holds an error code. If it does, the
-// operation that returned it has failed.
-func (w *walker) askOfData(s *state, named known.Failure) []result {
+// askOfCode forks on whether a result holds an error code. If it does, and the
+// code is not zero, the operation that returned it has failed.
+func (w *walker) askOfCode(s *state, code *value, named known.Failure) []result {
 	switch {
+	case code.isZero() && s.failed() && s.marks.Has(AppError):
+		return only(s, falseValue)
+	case code.isZero():
+		return only(s, unknownOf(ir.Bool, 0))
 	case s.failed() && s.marks.Has(AppError):
 		return w.ask(s, named)
 	case s.failed() || s.latest == nil || s.phase != first:
@@ -82,7 +86,7 @@ func (w *walker) sameError(s *state, err, named *value) []result {
 	case err.kind == null, err.kind == created && !err.opaque:
 		return only(s, falseValue)
 	case err.bare().origins.Has(FromData) && err.bare().kind != record && !s.failed():
-		return w.askOfData(s, target)
+		return w.askOfCode(s, named.bare(), target)
 	case err.kind == boxed:
 		return only(s, boolValue(false))
 	case s.cancelled && err.origins.Has(FromStop|FromClock):

@@ -186,7 +186,7 @@ func (w *walker) sending(c *call, s *state, client, request *value) operation {
 	case known.MentionsKey(inBody.text), known.MentionsKey(r.URL):
 		r.Key = StableKey
 	case header.at == nil || !header.at.fresh, s.entry(request, contentKey) != nil, s.entry(header, contentKey) != nil,
-		added != nil && added.origins.Has(FromParam|FromForeign):
+		added != nil && mayHoldKey(added, inBody):
 		r.Key = MaybeKey
 	}
 	r.Harmless = known.IsHarmlessPost(r.URL, inHeader.text, inBody.text) || w.cfg.HarmlessPost(r.URL)
@@ -200,6 +200,13 @@ func (w *walker) sending(c *call, s *state, client, request *value) operation {
 		}
 	}
 	return op
+}
+
+// mayHoldKey reports whether headers with unknown names may be particular to one
+// request. Those that a client adds to every body that it is given are not.
+func mayHoldKey(headers, body *value) bool {
+	ofClient := headers.origins.Has(fromReceiver) && body.origins.Has(FromParam) && !body.origins.Has(fromReceiver)
+	return headers.origins.Has(FromForeign) || headers.origins.Has(FromParam) && !ofClient
 }
 
 // untimed reports whether a client certainly has no time limit. A nil one is

@@ -192,6 +192,14 @@ func (at spot) within(f *frame) (ir.Ref, bool) {
 	return 0, false
 }
 
+// inCalleeOf returns the spot that leads to this one from a callee of a frame.
+func (at spot) inCalleeOf(f *frame) spot {
+	for at.frame != f && at.frame.caller.frame != f && at.frame.caller.frame != nil {
+		at = at.frame.caller
+	}
+	return at
+}
+
 // inLoop reports whether the spot is reached from inside a loop of a frame.
 func (at spot) inLoop(f *frame, loop int32) bool {
 	instr, ok := at.within(f)

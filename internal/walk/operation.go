@@ -21,7 +21,7 @@ type operation struct {
 
 func classOf(c *call) Class {
 	switch {
-	case c.returns(ir.Response):
+	case c.returns(ir.Response) && !strings.HasPrefix(c.name.Base(), "Dial"):
 		return HTTP
 	case c.effects.Has(known.Dials) && !c.effects.Has(known.Sends) || strings.HasPrefix(c.name.Base(), "Dial"):
 		return Dial
@@ -67,9 +67,30 @@ func (w *walker) operationOf(c *call, s *state, input *value) operation {
 	return op
 }
 
-// maxFailing is how many operations beneath one call of the site get to fail.
-// Those that come later fail in the same ways.
-const maxFailing = 6
+// Only so many operations beneath one call of the site get to fail, and fewer
+// beneath each call of its callee. Those that come later fail in the same ways.
+const (
+	maxFailing        = 12
+	maxFailingBeneath = 4
+)
+
+func (x *watch) mayFail(op *Operation) bool {
+	call, _ := op.at.within(x.frame)
+	if slices.Contains(x.failing[call], op) {
+		return true
+	}
+	beneath := 0
+	for _, other := range x.failing[call] {
+		if other.at.inCalleeOf(x.frame) == op.at.inCalleeOf(x.frame) {
+			beneath++
+		}
+	}
+	if beneath >= maxFailingBeneath || len(x.failing[call]) >= maxFailing {
+		return false
+	}
+	x.failing[call] = append(x.failing[call], op)
+	return true
+}
 
 // operate performs an operation. In the attempt it succeeds and fails; a failed
 // one fails again until the next attempt, where reaching it ends the path.
@@ -93,12 +114,13 @@ func (w *walker) operate(c *call, s *state, op operation) []result {
 		if s.phase == first && !streaming {
 			s.marks |= Changed
 		}
+		s.resumed = s.resumed || s.phase == second
 		s.noteSuccess(c, op)
 		return only(s, w.successResults(c, s, op, nil))
 	}
 
 	if s.opening == nil {
-		s.opening, s.opened = a.op, a
+		s.opening, s.opened, s.began = a.op, a, a
 		s.waits, s.decisions, s.marks = nil, nil, s.marks&Savepoint
 	}
 	if !streaming {

@@ -32,7 +32,9 @@ func (w *walker) approach(caller spot, s *state, fn *ir.Func, args, captured []*
 		case i >= fn.Params && i-fn.Params < len(captured):
 			v = captured[i-fn.Params]
 		default:
-			v = unknownOf(t, FromParam)
+			if v = unknownOf(t, FromParam); i == 0 && fn.Parent == "" && fn.Symbol.Owner() != "" {
+				v.origins |= fromReceiver
+			}
 			if t == ir.Tx && s.outerTx == nil {
 				s.outerTx = w.arrived(spot{f, ir.Ref(i)})
 			}

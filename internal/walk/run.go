@@ -346,5 +346,5 @@ func (m *Machine) constant(c *ir.Const) *value {
 	case c.Type == ir.String:
 		return &value{kind: text, text: c.Text, name: c.Symbol}
 	}
-	return &value{kind: number, typ: c.Type, num: c.Num, name: c.Symbol}
+	return &value{kind: number, typ: c.Type, num: c.Num, name: c.Symbol, isCode: c.IsError}
 }

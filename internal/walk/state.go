@@ -81,12 +81,15 @@ type trace struct {
 	singled   known.Statuses // the statuses that were compared for equality
 	attempt   *attempt       // what the subject was given
 	opened    *attempt       // what the opening operation was given
+	began     *attempt       // the same, kept after a failure
 	latest    *attempt       // the last operation that succeeded
 	heldTx    *Transaction   // an attempt's own, open during a wait or at the next
 	// stepped variables moved on from their value; reset ones forgot it.
 	stepped, reset varSet
 	operations     int
-	left           *Path // the path that this one is the aftermath of
+	// resumed is set once the next round has begun its work.
+	resumed bool
+	left    *Path // the path that this one is the aftermath of
 }
 
 // locals is the part of a state that belongs to the running function.

@@ -218,7 +218,7 @@ func (w *walker) builtin(at spot, s *state, name string, args []*value) *value {
 		}
 		return derive(t, args[0])
 	case "append":
-		return w.appendTo(s, args[0], args[1])
+		return w.appendTo(at, s, args[0], args[1])
 	case "min", "max":
 		if !slices.ContainsFunc(args, func(v *value) bool { return v.kind != number }) {
 			byValue := func(a, b *value) int { return cmp.Compare(a.num, b.num) }
@@ -241,9 +241,9 @@ func (w *walker) builtin(at spot, s *state, name string, args []*value) *value {
 	return derive(t, args...)
 }
 
-func (w *walker) appendTo(s *state, to, more *value) *value {
+func (w *walker) appendTo(at spot, s *state, to, more *value) *value {
 	added := w.describe(s, ir.Slice, more)
-	if s.failed() && to.vars != 0 && added.origins.Has(FromItem) && !added.origins.Has(FromFailure) && added.vars&to.vars != 0 {
+	if s.failed() && at.frame == w.watch.frame && to.vars != 0 && added.origins.Has(FromItem) && !added.origins.Has(FromFailure) && added.vars&to.vars != 0 {
 		s.requeued = true
 	}
 	isList := func(v *value) bool { return v.kind == list || v.kind == null }

@@ -37,7 +37,9 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		return w.operate(c, s, w.operationOf(c, s, input))
 	case works && s.phase != before:
 		input.origins |= FromData | fromWork
-		s.marks |= MayWait // for a reply that may never come
+		if !s.resumed {
+			s.marks |= MayWait // for a reply that may never come
+		}
 		if c.effects.Has(known.Consumes) && len(c.results) == 0 {
 			s.marks |= Consumed
 		}
@@ -137,7 +139,7 @@ func (w *walker) mayWait(c *call, s *state, input *value, works bool) bool {
 		}
 		s.marks |= MayWait
 		return true
-	case c.dynamic != nil && s.failed() && !w.isAim(c.at, s):
+	case c.dynamic != nil && s.failed() && !s.resumed && !w.isAim(c.at, s):
 		s.marks |= MayWait
 		// A hook that is called after the failure may end the retry. A call
 		// after a 401 renews the credentials instead.

@@ -25,6 +25,7 @@ const (
 	FromItem                         // an element that the loop has moved on to
 	FromChoice                       // a call that may answer differently in each attempt
 	FromBlur                         // paths that had to be merged
+	fromReceiver                     // the receiver of the method that the walk starts in
 	fromAttempt                      // made anew in each attempt
 	fromWork                         // an operation whose error is yet to be asked for
 	fromGrowth                       // a multiple of the last value, or a power of the count
@@ -63,6 +64,7 @@ type value struct {
 	typ     ir.Type
 	assumed bool // known only because a branch was taken
 	opaque  bool // an error whose chain cannot be searched
+	isCode  bool // a number whose type is an error
 	born    phase
 	origins Origins
 	vars    varSet // the loop variables that it depends on

@@ -69,14 +69,6 @@ func (x *watch) addVariable(register ir.Ref, p *place, t ir.Type, initial *value
 	x.grew = true
 }
 
-func (x *watch) mayFail(op *Operation) bool {
-	call, _ := op.at.within(x.frame)
-	if !slices.Contains(x.failing[call], op) && len(x.failing[call]) < maxFailing {
-		x.failing[call] = append(x.failing[call], op)
-	}
-	return slices.Contains(x.failing[call], op)
-}
-
 // maxEntries is how many different ways of arriving at a site are observed.
 const maxEntries = 3
 
@@ -226,6 +218,9 @@ func (w *walker) recurse(c *call, s *state) {
 // what became of the variables. It reports whether there is anything to follow.
 func (w *walker) endLap(s *state, register func(int32) *value) bool {
 	x := w.watch
+	if s.phase == second && s.opening != nil && !s.failed() {
+		w.record(s).Again = true // success goes round, although the next round has no work
+	}
 	if s.phase != first || s.opening == nil && !s.failed() {
 		return false
 	}
