@@ -192,7 +192,7 @@ const (
 )
 
 // Flags qualify an instruction.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -207,6 +207,8 @@ const (
 	Reassigned
 	// Discarded marks a call whose result is only checked and closed.
 	Discarded
+	// Unchecked marks a call whose results are not used at all.
+	Unchecked
 	// Keyed marks a Box of a struct type with a field for an idempotency key.
 	Keyed
 	// Unwrapping marks an Assert that searches an error's chain.

@@ -91,6 +91,14 @@ func EffectsOf(fn Symbol) (effects Effects, ok bool) {
 	return 0, false
 }
 
+// RunsSession reports whether a function that cannot be seen into, and returns
+// only an error, is one that clients name so because it lasts until it breaks.
+func RunsSession(fn Symbol, effects Effects) bool {
+	name := fn.Base()
+	return hasAnyPrefix(name, "Subscribe", "Consume", "Listen", "Watch", "Stream", "Receive") ||
+		effects.Has(Dials) && hasAnyPrefix(name, "Start", "Run", "Serve")
+}
+
 // randomPackages make identifiers or numbers that differ on every call.
 var randomPackages = []string{
 	"github.com/google/uuid", "github.com/gofrs/uuid", "github.com/satori/go.uuid", "github.com/pborman/uuid",

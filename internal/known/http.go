@@ -143,12 +143,12 @@ var harmlessPathWords = setOf(`token tokens oauth oauth2 login authenticate sear
 // given as its constant text and field names, the header as its names.
 func IsHarmlessPost(url, header, body string) bool {
 	url, body = strings.ToLower(url), strings.ToLower(body)
-	inBody := words(body, "_")
+	inBody := words(Fold(body), "")
 	has := func(word string) bool { return slices.Contains(inBody, word) }
 	switch {
 	case has("mutation"):
 		return false
-	case has("query"), has("grant_type"), has("refresh_token"), has("client_secret"), has("app_secret"):
+	case has("query"), has("granttype"), has("refreshtoken"), has("clientsecret"), has("appsecret"):
 		return true
 	case has("model") && (has("messages") || has("prompt") || has("input")):
 		return true

@@ -186,5 +186,5 @@ func IsSavepoint(statement string) bool {
 
 // IsSelect reports whether an SQL statement only reads.
 func IsSelect(statement string) bool {
-	return hasAnyPrefix(strings.ToUpper(strings.TrimSpace(statement)), "SELECT", "SHOW")
+	return hasAnyPrefix(strings.ToUpper(strings.TrimSpace(statement)), "SELECT ", "SELECT\n", "SHOW ")
 }

@@ -101,7 +101,9 @@ func movesOn(p *walk.Path) bool {
 	if hasWait(p) {
 		return false
 	}
-	return p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
+	// An earlier operation of the attempt chose the target, as in a failover.
+	chosen := p.Input.Has(walk.FromData) && p.Input.Has(walk.FromChoice)
+	return chosen || p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
 }
 
 // isLocal reports whether a failure is one of this machine's own.
@@ -116,9 +118,12 @@ func (t *table) polls() bool {
 	}) {
 		return true
 	}
+	if t.rounds.all(func(p *walk.Path) bool { return p.Marks.Has(walk.NotYet) }) && t.givesUp.any(isGeneric) {
+		return true
+	}
 	// The program makes an error of an answer that it does not like. Either it
 	// retries that error alone, or it only reads and keeps nothing of the answer.
-	return t.goesOn.any(func(p *walk.Path) bool { return p.Refused }) && t.rounds.all(func(p *walk.Path) bool {
+	return t.goesOn.any(isDisguisedFailure) && t.rounds.all(func(p *walk.Path) bool {
 		isOwnError := p.Named.Name != "" && p.Named.Cause == known.Unclassified && !p.Marks.Has(walk.AppError)
 		return isOwnError || p.Operation.Silent && p.Operation.Queries || p.Operation.Class == walk.Read
 	})

@@ -86,5 +86,12 @@ func (u *unit) judges() bool {
 // judgesErrors reports whether u is a function of an error or a response.
 func (u *unit) judgesErrors() bool {
 	sig := u.objects[0].Type().(*types.Signature)
+	if sig.Results().Len() == 1 {
+		// A logger takes an error too, and returns a field or itself.
+		result := sig.Results().At(0).Type()
+		if classify(result) == ir.Struct || sig.Recv() != nil && classify(result) == ir.Pointer && types.Identical(result, sig.Recv().Type()) {
+			return false
+		}
+	}
 	return sig.Results().Len() > 0 && (tupleHas(sig.Params(), ir.Error) || tupleHas(sig.Params(), ir.Response))
 }

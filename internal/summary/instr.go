@@ -83,7 +83,7 @@ func (lw *lowerer) instr(instr ssa.Instruction) ir.Instr {
 		in.Index = lw.detail(ir.Detail{Symbol: funcSymbol(fn), Effects: lw.funcEffects(fn), Method: fn.Parent() == nil})
 		return in
 	case *ssa.Call:
-		return withFlags(lw.call(v.Common()), flagIf(discarded(v), ir.Discarded))
+		return withFlags(lw.call(v.Common()), flagIf(discarded(v), ir.Discarded)|flagIf(len(*v.Referrers()) == 0, ir.Unchecked))
 	case *ssa.Defer:
 		return withFlags(lw.call(v.Common()), ir.Deferred)
 	case *ssa.Go:

@@ -229,8 +229,17 @@ func (sc *scanner) propagate() {
 }
 
 // maxCycle is the most functions that a retry is taken to recurse through.
-// Larger cycles are interpreters and tree walks.
+// Larger cycles are interpreters and tree walks, or clients that fetch a token
+// through themselves.
 const maxCycle = 6
+
+// recursesDirectly reports whether a remote operation calls itself, or calls a
+// function that calls it back.
+func (u *unit) recursesDirectly() bool {
+	return u.effects.Has(known.Remote) && slices.ContainsFunc(u.uses, func(used *unit) bool {
+		return used == u || len(used.uses) <= smallUnit && slices.Contains(used.uses, u)
+	})
+}
 
 // findCycles marks the small recursive cycles among fallible functions, by
 // Tarjan's algorithm.
@@ -257,7 +266,7 @@ func (sc *scanner) findCycles() {
 			members := stack[base:]
 			for _, member := range members {
 				order[member] = done
-				if len(members) <= maxCycle && (len(members) > 1 || selfCall) {
+				if len(members) <= maxCycle && (len(members) > 1 || selfCall) || member.recursesDirectly() {
 					member.cycle = u
 				}
 			}

@@ -42,6 +42,13 @@ func (w *walker) assignedGlobal(p *place, unknown *value) *value {
 	if preset := w.preset(p.owner); preset != nil {
 		return preset
 	}
+	if unknown.typ == ir.String {
+		// A variable may be changed, but a URL keeps its meaning.
+		if s := w.initialState(p.owner.Pkg); s != nil && s.heap.get(p.id) != nil {
+			unknown.text = s.heap.get(p.id).text
+		}
+		return unknown
+	}
 	if unknown.typ.Scalar() {
 		return w.assignedField(p.owner, unknown)
 	}

@@ -48,6 +48,13 @@ func (c *call) returns(t ir.Type) bool { return slices.Contains(c.results, t) }
 // fallible reports whether the last result is an error.
 func (c *call) fallible() bool { return len(c.results) > 0 && c.results[len(c.results)-1] == ir.Error }
 
+// isUnchecked reports whether the program ignores the outcome of the call itself.
+// A call that a library makes stands at the library's.
+func (c *call) isUnchecked() bool {
+	in := c.at.instruction()
+	return in.Flags&(ir.Unchecked|ir.Deferred) != 0 && known.LibraryOf(c.at.frame.fn.Detail(in).Symbol.Pkg) == nil
+}
+
 func (w *walker) callInstr(at spot, s *state) []result {
 	in := at.instruction()
 	detail, args := at.frame.fn.Detail(in), w.operands(at.frame, s, in.Args)
@@ -243,6 +250,8 @@ func (w *walker) inline(c *call, s *state) []result {
 			}
 			if err.kind == null && !err.assumed && w.absorbs(c, f, r) {
 				r.forgive()
+			} else if err.kind == null && r.failed() && parts[0] == falseValue {
+				r.marks |= NotYet
 			}
 		}
 	}

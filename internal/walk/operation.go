@@ -127,7 +127,7 @@ func (w *walker) operate(c *call, s *state, op operation) []result {
 		s.subject, s.statuses, s.singled = nil, 0, 0
 	}
 	var results []result
-	mayFail := w.watch.mayFail(a.op)
+	mayFail := !c.isUnchecked() && w.watch.mayFail(a.op)
 	if mayFail && c.fallible() {
 		failed := s.fork()
 		w.fail(failed, a)
@@ -155,6 +155,9 @@ func (w *walker) sessionMarks(c *call, op operation) Marks {
 	}
 	if len(c.results) == 1 && c.effects.Has(known.Consumes) && c.dynamic == nil {
 		marks |= Consumed
+	}
+	if len(c.results) == 1 && c.paramOfType(ir.Context) != nil && known.RunsSession(c.name, c.effects) {
+		marks |= Dialed | Consumed
 	}
 	return marks
 }
@@ -236,7 +239,7 @@ func (w *walker) operationAt(c *call, op operation) *Operation {
 	}
 	reads := op.class == Dial || op.request != nil && (op.request.Method == "GET" || op.request.Method == "HEAD")
 	o.Probe = reads && c.dynamic == nil && c.at.instruction().Flags&ir.Discarded != 0
-	o.Queries = reads && op.class != Dial || op.class == Database && slices.ContainsFunc(c.args, func(v *value) bool { return known.IsSelect(v.text) })
+	o.Queries = reads && op.class != Dial || slices.ContainsFunc(c.args, func(v *value) bool { return known.IsSelect(v.text) })
 	o.Loopback = op.request != nil && known.IsLoopback(op.request.URL) ||
 		op.class == Dial && slices.ContainsFunc(c.args, func(v *value) bool { return v.text == "unix" || known.IsLoopback(v.text) })
 	o.Iterates = c.dynamic != nil && c.method && len(c.results) > 1 && len(c.params()) == 0

@@ -127,6 +127,7 @@ const (
 	ReadRetryAfter                   // the Retry-After header was read
 	ClosedBody                       // the response may have been closed
 	AppError                         // a result was found to hold an error code
+	NotYet                           // a callee answered the failure with false and no error
 	endedTx                          // a transaction that a caller began was ended
 )
 

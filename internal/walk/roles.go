@@ -45,7 +45,7 @@ func (w *walker) callRole(c *call, s *state) ([]result, bool) {
 		if c.body != nil || len(c.results) > 0 && c.name.Base() != "Fatal" {
 			return nil, false
 		}
-		w.leave(s)
+		w.abort(s)
 		return nil, true
 	case known.Sleep:
 		w.wait(c.at, s, c.args[0], false)

@@ -173,7 +173,7 @@ func (r *run) finish(at spot, b *ir.Block, s *state) {
 		s.locals = locals{registers: bindings{{returnRegister, resultOf(values)}}}
 		r.returns = r.gather(r.returns, s)
 	case ir.Panic:
-		r.leave(s)
+		r.abort(s)
 	}
 }
 

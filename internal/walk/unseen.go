@@ -23,6 +23,9 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		return v.kind == function && v.detail.Effects.Has(known.Remote|known.Opaque)
 	})
 	if s.phase != before {
+		if c.effects.Has(known.Transacts) {
+			s.ownTx = nil // it may have been ended
+		}
 		if results, ok := w.judge(c, s, input); ok {
 			return results
 		}
@@ -46,9 +49,6 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 	case c.effects.Has(known.Consumes) && input.origins.Has(FromData) && len(c.results) == 0:
 		s.marks |= Consumed
 	}
-	if c.effects.Has(known.Transacts) && s.phase != before {
-		s.ownTx = nil // it may have been ended
-	}
 	if c.effects.Has(known.Random) && !works {
 		input.origins |= FromRandom | s.renewed()
 	}
@@ -65,8 +65,12 @@ func (s *state) renewed() Origins {
 }
 
 // streams reports whether a read or write may reach another machine: it is of
-// what an operation returned, or of an interface that the program was given.
+// a library's connection, of what an operation returned, or of an interface that
+// the program was given.
 func (w *walker) streams(c *call, input *value) bool {
+	if c.name.Owner() == "Conn" && c.dynamic == nil && !known.IsStandard(c.name.Pkg) {
+		return true
+	}
 	return input.origins.Has(FromData) || c.dynamic != nil && c.dynamic.born == before && c.dynamic.kind != boxed
 }
 

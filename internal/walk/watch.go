@@ -282,6 +282,14 @@ func (w *walker) leave(s *state) *Path {
 	return w.record(s)
 }
 
+// abort ends a path in a panic or an exit. After a failure that is giving up;
+// after a success it is an assertion, and no way for the site to end.
+func (w *walker) abort(s *state) {
+	if s.failed() {
+		w.leave(s)
+	}
+}
+
 // leaveLoop is leave for an edge out of the site's loop. It reports whether to
 // go on, to see what the function makes of the failure.
 func (w *walker) leaveLoop(s *state) bool {
