@@ -56,6 +56,7 @@ func (s *session) analyze(ctx context.Context, a *analysis.Analyzer, visit func(
 	}
 	return program.Analyze(ctx, driver.Job{
 		Analyzer:   a,
+		Opaque:     suite.Opaque,
 		Visit:      func(pkg *driver.Package) { visit(program, pkg) },
 		Sequential: strings.Contains(s.flags.debug, "p"),
 		Progress: func(step driver.Step) {

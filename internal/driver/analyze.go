@@ -48,6 +48,9 @@ type Job struct {
 	// those with facts run on dependencies too. Diagnostics are discarded.
 	// If it is nil, the requested packages are only type-checked.
 	Analyzer *analysis.Analyzer
+	// Opaque, if set, names by path the dependencies that would yield no facts.
+	// Only their declarations are type-checked, and no analyzer runs on them.
+	Opaque func(path string) bool
 	// Visit, if set, receives each requested package that has no fault.
 	Visit func(*Package)
 	// Progress, if set, is told of every package, dependencies included.
@@ -174,8 +177,12 @@ func (r *run) analyze(n *node) (*Package, error) {
 	if n.errors != nil {
 		return nil, nil
 	}
-	info := r.typeCheck(n, files)
-	if n.errors != nil || len(files) == 0 || r.Analyzer == nil {
+	if !n.root && (r.withFacts == nil || r.Opaque != nil && r.Opaque(n.PkgPath)) {
+		r.typeCheck(n, files, nil)
+		return nil, nil
+	}
+	info := newInfo()
+	if r.typeCheck(n, files, info); n.errors != nil || len(files) == 0 || r.Analyzer == nil {
 		return nil, nil
 	}
 
@@ -220,7 +227,8 @@ type importer func(path string) (*types.Package, error)
 
 func (f importer) Import(path string) (*types.Package, error) { return f(path) }
 
-func (r *run) typeCheck(n *node, files []*ast.File) *types.Info {
+// typeCheck leaves out the bodies of functions if there is no info to fill.
+func (r *run) typeCheck(n *node, files []*ast.File, info *types.Info) {
 	cfg := &types.Config{
 		Importer: importer(func(path string) (*types.Package, error) {
 			if dep := n.Imports[path]; dep != nil {
@@ -230,12 +238,17 @@ func (r *run) typeCheck(n *node, files []*ast.File) *types.Info {
 		}),
 		Error:            func(err error) { n.errors = append(n.errors, err) },
 		Sizes:            n.TypesSizes,
-		IgnoreFuncBodies: !n.root && r.withFacts == nil,
+		IgnoreFuncBodies: info == nil,
 	}
 	if n.Module != nil && n.Module.GoVersion != "" {
 		cfg.GoVersion = "go" + n.Module.GoVersion
 	}
-	info := &types.Info{
+	n.types, _ = cfg.Check(n.PkgPath, r.Fset, files, info) // cfg.Error has them all
+	r.byTypes.Store(n.types, n)
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Defs:         map[*ast.Ident]types.Object{},
 		Uses:         map[*ast.Ident]types.Object{},
@@ -245,9 +258,6 @@ func (r *run) typeCheck(n *node, files []*ast.File) *types.Info {
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	n.types, _ = cfg.Check(n.PkgPath, r.Fset, files, info) // cfg.Error has them all
-	r.byTypes.Store(n.types, n)
-	return info
 }
 
 // execute adds the results of an analyzer and its prerequisites to results.

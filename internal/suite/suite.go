@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/config"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/project"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/rule"
@@ -108,6 +109,13 @@ func (s *Suite) Reporter(name string, run func(*analysis.Pass) error) *analysis.
 // Result returns the result of Check to an analyzer that requires it.
 func (s *Suite) Result(pass *analysis.Pass) *report.Result {
 	return pass.ResultOf[s.Check].(*report.Result)
+}
+
+// Opaque reports whether Facts has nothing to say of a package, because
+// importers know it from tables. A driver can skip such a dependency's bodies.
+func Opaque(path string) bool {
+	_, described := known.EffectsOf(known.Symbol{Pkg: path})
+	return described
 }
 
 // Rules returns the analyzer of every rule, the default ones first.
