@@ -112,11 +112,11 @@ func FailureOfText(text string) Failure {
 	}
 	failure := Failure{Name: strconv.Quote(text)}
 	switch text = strings.ToLower(text); {
-	case containsAny(text, "refused", "no such host", "unreachable", "dial tcp", "rate limit", "too many requests"):
+	case containsAny(text, "refused", "no such host", "unreachable", "dial tcp", "rate limit", "too many requests", "unavailable"):
 		failure.Cause = Refused
 	case containsAny(text, "deadlock", "serializ", "conflict", "locked", "lock wait"):
 		failure.Cause = Conflict
-	case containsAny(text, "timeout", "timed out", "deadline", "reset", "eof", "broken pipe", "temporar", "unavailable"):
+	case containsAny(text, "timeout", "timed out", "deadline", "reset", "eof", "broken pipe", "temporar"):
 		failure.Cause = Transient
 	}
 	return failure

@@ -15,9 +15,9 @@ func (t *table) classify() Kind {
 		t.rounds = requeued
 		return Retry
 	}
-	goesOn := t.goesOn
-	if len(t.succeeds) > 0 {
-		goesOn = goesOn.without(isDisguisedFailure)
+	goesOn := t.goesOn.without(isDisguisedFailure)
+	if len(goesOn)+len(t.succeeds) == 0 {
+		goesOn = t.goesOn
 	}
 	switch {
 	case len(t.rounds) == 0:
@@ -111,9 +111,18 @@ func (t *table) isLocal(p *walk.Path) bool {
 	return p.Named.Cause == known.Interrupted || t.seen.Spawns && p.Operation.Class != walk.Database
 }
 
+// keepsAsking reports whether a site has the shape of most pollers: one fixed
+// interval and a deadline, but no count.
+func (t *table) keepsAsking() bool {
+	return len(t.rounds) > 0 && t.rounds.all(func(p *walk.Path) bool { return !isCounted(p) && hasWait(p) && gatedBy(p, walk.FromClock) }) &&
+		!slices.ContainsFunc(t.rounds.waits(), func(w *walk.Wait) bool { return w.Varies || w.Origins.Has(walk.FromRandom) })
+}
+
 // polls reports whether the failures only mean "not yet".
 func (t *table) polls() bool {
-	if t.rounds.all(func(p *walk.Path) bool {
+	// Reading a response is part of the request.
+	requests := t.rounds.without(func(p *walk.Path) bool { return p.Operation.Class == walk.Read })
+	if len(requests) > 0 && requests.all(func(p *walk.Path) bool {
 		return p.Operation.Probe || p.Operation.Loopback || p.Named.Cause == known.Absent
 	}) {
 		return true

@@ -11,7 +11,7 @@ const maxLayers = 8
 func (f *finder) nested(t *table) *Nested {
 	var n *Nested
 	for _, p := range t.rounds {
-		if p.Inner == nil || refreshesCredentials(p) || isJudgedElsewhere(p) {
+		if p.Inner == nil || p.Inner.Repeater == t.repeater && !t.isCall() || refreshesCredentials(p) || isJudgedElsewhere(p) {
 			continue
 		}
 		layers := f.layers(p.Inner, maxLayers)

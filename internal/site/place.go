@@ -129,6 +129,9 @@ func (f *finder) kindOf(t *table) Kind {
 		return t.kind
 	}
 	kind := t.kind
+	if t.keepsAsking() {
+		kind = Poll // unless a caller shows otherwise
+	}
 	for _, c := range f.callersOf(t) {
 		switch {
 		case c.wraps():

@@ -159,6 +159,9 @@ func (w *walker) call(c *call, s *state) []result {
 		return nil
 	}
 	for f := c.at.frame; f != nil; f = f.caller.frame {
+		if s.phase != before && f == w.watch.frame && w.watch.loop != ir.NoLoop {
+			continue // the loop's operation may be in another branch of its own function
+		}
 		// A wrapper that is handed another function is not recursing.
 		if f.fn == c.body && (c.body.Recursive || !slices.ContainsFunc(c.args, isFunction)) {
 			return w.callAgain(c, s, f)

@@ -190,6 +190,9 @@ func (v *value) isErrorCode() bool {
 // assume records that a branch on an unknown condition went one way.
 func (w *walker) assume(at spot, s *state, cond *value, truth bool) {
 	w.decide(at, s, cond, choiceOf(truth))
+	if cond.test != nil && cond.test.exceedsLimit(truth) {
+		s.marks |= clamped
+	}
 	for {
 		s.refine(cond, boolValue(truth))
 		t := cond.test
@@ -214,6 +217,19 @@ func (w *walker) assume(at spot, s *state, cond *value, truth bool) {
 		}
 		return
 	}
+}
+
+// exceedsLimit reports whether an answer to the test says that a delay which the
+// server dictated is longer than some limit.
+func (t *test) exceedsLimit(truth bool) bool {
+	op, long, limit := token.Token(t.op), t.x, t.y
+	if op == token.EQL || op == token.NEQ {
+		return false
+	}
+	if (op == token.LSS || op == token.LEQ) == truth {
+		long, limit = limit, long
+	}
+	return long.origins.Has(dictated) && !limit.origins.Has(dictated) && !limit.isZero() && max(long.typ, limit.typ) == ir.Duration
 }
 
 // refine replaces an unknown value, wherever the function holds it, by what a

@@ -58,7 +58,7 @@ func (w *walker) operationOf(c *call, s *state, input *value) operation {
 			candidates = append(candidates, w.snapshot(s, p).parts...)
 		}
 		for _, v := range candidates {
-			if v.typ == ir.Reader && op.body == nil && v.kind != null && (v.kind == boxed || v.kind == unknown) {
+			if v.typ == ir.Reader && op.body == nil && (v.kind == boxed || v.kind == unknown) && !v.bare().isGlobal() {
 				op.body = w.target(v)
 			}
 		}

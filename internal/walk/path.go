@@ -128,6 +128,7 @@ const (
 	ClosedBody                       // the response may have been closed
 	AppError                         // a result was found to hold an error code
 	NotYet                           // a callee answered the failure with false and no error
+	clamped                          // a dictated delay was found to be too long
 	endedTx                          // a transaction that a caller began was ended
 )
 

@@ -215,7 +215,7 @@ func (w *walker) wrapped(c *call) *value {
 	if c.method && over.at != nil && over.at.tx != nil && known.IsDatabase(c.name.Pkg) && !c.effects.Has(known.Remote) {
 		return over
 	}
-	if known.IsStandard(c.name.Pkg) && strings.HasPrefix(c.name.Name, "New") && (over.kind == boxed || over.typ == ir.Reader) {
+	if known.IsStandard(c.name.Pkg) && strings.HasPrefix(c.name.Name, "New") && c.name.Name != "NewSectionReader" && (over.kind == boxed || over.typ == ir.Reader) {
 		return over
 	}
 	return nil
@@ -224,6 +224,9 @@ func (w *walker) wrapped(c *call) *value {
 // localError returns the error of a call that stays on this machine. Such calls
 // are taken to succeed, unless making or checking for an error is their job.
 func (w *walker) localError(c *call, input, unknown *value) *value {
+	if input.origins.Has(FromData) && (c.name.Pkg == "strconv" || strings.HasPrefix(c.name.Name, "Parse") && c.name.Pkg != "net/url") {
+		return unknown // a header may be missing
+	}
 	if len(c.results) > 1 || known.IsStandard(c.name.Pkg) && c.dynamic == nil {
 		return nilValue
 	}

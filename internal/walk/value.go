@@ -35,6 +35,9 @@ const (
 	fromFreshKey                     // holds a key that is made anew in each attempt
 )
 
+// dictated is the origins of what the other side said.
+const dictated = FromData | FromFailure
+
 // Has reports whether o holds any of the given origins.
 func (o Origins) Has(any Origins) bool { return o&any != 0 }
 
@@ -257,6 +260,8 @@ func (v *value) conflictWith(w *value) conflict {
 		return worst
 	case v.equal(w):
 		return harmless
+	case max(v.typ, w.typ) == ir.Duration && v.origins.Has(dictated) != w.origins.Has(dictated):
+		return soft
 	case v.kind == text && isMethod(v.text), w.kind == text && isMethod(w.text):
 		return hard
 	case v.kind == created && w.kind == created && len(v.parts)+len(w.parts) == 0 && !(v.origins | w.origins).Has(FromFailure):

@@ -209,6 +209,9 @@ func (w *walker) wait(at spot, s *state, delay *value, interruptible bool) *Wait
 	if s.phase == before || s.phase == after || delay.kind == number && delay.num <= 0 {
 		return &Wait{}
 	}
+	if s.marks.Has(clamped) {
+		delay = delay.with(FromData, 0)
+	}
 	key := waitKey{at: at, constant: delay.kind == number, origins: delay.origins, vars: delay.vars}
 	if key.constant {
 		key.delay = delay.num

@@ -411,7 +411,7 @@ func (w *walker) completeWait(wait *Wait) {
 		for _, v := range x.variables {
 			if vars&v.bit != 0 {
 				vars |= v.vars
-				wait.Origins |= v.origins
+				wait.Origins |= v.origins &^ dictated // a path that is dictated to shows it
 				wait.Varies = wait.Varies || v.step != 0 || v.uneven
 			}
 		}
