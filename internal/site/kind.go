@@ -52,7 +52,7 @@ func (t *table) kindWithoutRetries() Kind {
 	switch {
 	case len(t.goesOn) == 0:
 		return Local
-	case t.goesOn.any(movesOn):
+	case t.goesOn.any(func(p *walk.Path) bool { return movesOn(p) || p.NewInput && !hasWait(p) }):
 		return Iterate
 	case t.goesOn.any(awaitsState):
 		return Poll
@@ -101,9 +101,8 @@ func movesOn(p *walk.Path) bool {
 	if hasWait(p) {
 		return false
 	}
-	// An earlier operation of the attempt chose the target, as in a failover.
-	chosen := p.Input.Has(walk.FromData) && p.Input.Has(walk.FromChoice)
-	return chosen || p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
+	// In a failover, each attempt asks which target is next.
+	return p.Input.Has(walk.FromChoice) || p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
 }
 
 // isLocal reports whether a failure is one of this machine's own.

@@ -64,5 +64,5 @@ func (t *table) followsAtOnce(p *walk.Path) bool {
 	if len(p.Waits) > 0 || p.Inner != nil || p.Marks.Has(walk.MayWait) || gatedBy(p, walk.FromFailure|walk.FromForeign) {
 		return false
 	}
-	return t.kind == Supervise || !p.Marks.Has(walk.Changed) && !p.NewInput && !p.Input.Has(walk.FromChoice)
+	return t.kind == Supervise || !p.Marks.Has(walk.Changed) && !p.NewInput
 }

@@ -240,47 +240,11 @@ func (w *walker) inline(c *call, s *state) []result {
 		if r.locals = caller; i < len(results)-1 {
 			r.locals = caller.clone()
 		}
-		if r.phase == first && c.at.frame == w.watch.frame && r.marks.Has(Consumed) {
-			r.marks &^= MayWait // what a session does as it ends is no pause
-		}
-		if r.phase != before && c.fallible() {
-			parts := r.value.results()
-			err := parts[len(parts)-1]
-			failed, certain := err.truth()
-			r.refused = wasRefused || failed && certain && !r.cancelled
-			if r.failed() && r.statuses == 0 {
-				r.refused = false // it tells nothing more, and would keep paths apart
-			}
-			if err.kind == null && !err.assumed && w.absorbs(c, f, r) {
-				r.forgive()
-			} else if err.kind == null && r.failed() && parts[0] == falseValue {
-				r.marks |= NotYet
-			}
+		if r.phase != before {
+			w.returnFrom(c, f, r, wasRefused)
 		}
 	}
 	return results
-}
-
-// absorbs reports whether a callee that returns no error has dealt with a failure
-// by itself, so that its caller sees a success.
-func (w *walker) absorbs(c *call, callee *frame, r result) bool {
-	if r.phase != first || !r.failed() || !r.subject.at.inLoop(callee, ir.NoLoop) || len(r.waits) > 0 && r.inner == nil {
-		return false
-	}
-	if r.marks.Has(Consumed) && r.named.Name == "" || c.returns(ir.Bool) {
-		return false
-	}
-	return !slices.ContainsFunc(r.value.results(), func(v *value) bool {
-		return r.statuses != 0 && v.typ != ir.Error && v.kind != null || w.describe(r.state, ir.Void, v).origins.Has(FromFailure)
-	})
-}
-
-// forgive makes a success of the path's failure.
-func (s *state) forgive() {
-	s.opening, s.opened = s.began.op, s.began
-	s.subject, s.statuses, s.singled, s.attempt, s.inner, s.method = nil, 0, 0, nil, nil, ""
-	s.errorType, s.named, s.denied, s.waits = known.Failure{}, known.Failure{}, nil, nil
-	s.marks &= Dialed | Consumed | Savepoint
 }
 
 func (w *walker) bindParams(f *frame, s *state, c *call) {

@@ -362,7 +362,7 @@ func (w *walker) describeValue(s *state, d *description, v *value) {
 	if v.base != nil {
 		w.describeValue(s, d, v.base)
 	}
-	if v.at != nil && (v.at.fresh || v.at.born != before || v.typ == ir.Map) {
+	if v.at != nil && (v.at.fresh || v.at.born != before || v.origins == FromParam) {
 		w.describePlace(s, d, v.at)
 	}
 }

@@ -242,7 +242,7 @@ func (w *walker) operationAt(c *call, op operation) *Operation {
 	o.Queries = reads && op.class != Dial || slices.ContainsFunc(c.args, func(v *value) bool { return known.IsSelect(v.text) })
 	o.Loopback = op.request != nil && known.IsLoopback(op.request.URL) ||
 		op.class == Dial && slices.ContainsFunc(c.args, func(v *value) bool { return v.text == "unix" || known.IsLoopback(v.text) })
-	o.Iterates = c.dynamic != nil && c.method && len(c.results) > 1 && len(c.params()) == 0
+	o.Iterates = op.class == Opaque && c.dynamic != nil && c.method && len(c.results) > 1 && len(c.params()) == 0
 	for f := c.at.frame; f != nil && f != w.watch.frame; f = f.caller.frame {
 		o.Handed = o.Handed || w.watch.handed[f.fn.Symbol]
 		o.Silent = f.caller.frame == w.watch.frame && len(f.fn.Results) == 1

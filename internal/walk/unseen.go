@@ -225,7 +225,7 @@ func (w *walker) wrapped(c *call) *value {
 // are taken to succeed, unless making or checking for an error is their job.
 func (w *walker) localError(c *call, input, unknown *value) *value {
 	if input.origins.Has(FromData) && (c.name.Pkg == "strconv" || strings.HasPrefix(c.name.Name, "Parse") && c.name.Pkg != "net/url") {
-		return unknown // a header may be missing
+		return &value{typ: ir.Error} // a header may be missing
 	}
 	if len(c.results) > 1 || known.IsStandard(c.name.Pkg) && c.dynamic == nil {
 		return nilValue

@@ -124,7 +124,8 @@ func (w *walker) choose(at spot, s *state) []result {
 	args := w.operands(at.frame, s, in.Args)
 	sources := make([]source, len(elems))
 	components := []*value{nil, unknownOf(ir.Bool, FromStop)}
-	// Beside a case that hands over a value, a timer is a time limit, not a pause.
+	// In a callee, beside a case that hands over a value, a timer is a time limit
+	// and not a pause.
 	exchanges := false
 	for i := range elems {
 		receives := in.Args[2*i] == in.Args[2*i+1]
@@ -166,7 +167,7 @@ func (w *walker) choose(at spot, s *state) []result {
 			if channel.at == nil || channel.at.timer == nil || channel.at.timer.ticker {
 				why = FromClock // it may be a deadline that the caller started
 			}
-			if t := take(i, why); blocking && !exchanges {
+			if t := take(i, why); blocking && (!exchanges || s.phase != before && at.frame == w.watch.frame) {
 				w.waitFor(at, t, channel, len(sources) > 1)
 			} else {
 				t.marks |= MayWait
