@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/retrylint/retrylint/internal/config"
+	"github.com/retrylint/retrylint/internal/overlap"
 	"github.com/retrylint/retrylint/internal/summary"
 )
 
@@ -44,8 +44,7 @@ func (s *Site) locate(files []*ast.File) bool {
 		return false
 	}
 	s.File = files[i]
-	path, _ := astutil.PathEnclosingInterval(s.File, s.Pos, s.Pos+1)
-	for _, n := range path {
+	for _, n := range slices.Backward(overlap.Nodes(s.File, s.Pos, s.Pos+1)) {
 		if s.isSyntax(n) {
 			s.Syntax = n
 			if call, ok := n.(*ast.CallExpr); ok {
