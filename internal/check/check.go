@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/crash"
+	"github.com/retrylint/retrylint/internal/fix"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -20,13 +21,14 @@ func New(name rule.Name, docFile string, judge func(*site.Site) *Verdict) *analy
 	return &analysis.Analyzer{
 		Name:     string(name),
 		Doc:      extractDoc(name, docFile),
-		Requires: []*analysis.Analyzer{site.Analyzer, report.Analyzer},
+		Requires: []*analysis.Analyzer{site.Analyzer, fix.Analyzer, report.Analyzer},
 		Run: func(pass *analysis.Pass) (any, error) {
 			report.Run(pass, func() []report.Finding {
+				plan := pass.ResultOf[fix.Analyzer].(*fix.Plan)
 				var findings []report.Finding
 				for _, s := range pass.ResultOf[site.Analyzer].(site.Sites)() {
 					if v := judge(s); v != nil {
-						findings = append(findings, finding(s, v))
+						findings = append(findings, finding(s, v, plan.For(s, name)))
 					}
 				}
 				return findings
@@ -36,13 +38,15 @@ func New(name rule.Name, docFile string, judge func(*site.Site) *Verdict) *analy
 	}
 }
 
-func finding(s *site.Site, v *Verdict) report.Finding {
+func finding(s *site.Site, v *Verdict, remedy fix.Fix) report.Finding {
 	defer crash.In(s.Func.Symbol.String(), s.Pos)
 	f := report.Finding{
 		At:      report.Span{Pos: s.Pos, End: s.End},
 		Site:    report.Span{Pos: s.Syntax.Pos(), End: s.Syntax.End()},
 		Message: v.Message,
 		Related: v.related,
+		Fix:     remedy.Suggested,
+		Uses:    remedy.Uses,
 	}
 	if f.Fix == nil {
 		f.Message += "; " + v.Advice

@@ -1,0 +1,227 @@
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// A plainLoop is a retry loop that does nothing which Policy.Tx would not.
+type plainLoop struct {
+	stmt    ast.Stmt
+	attempt *ast.AssignStmt
+	err     *types.Var
+	// delay is the argument of its time.Sleep, and classifier the func(error) bool
+	// that says what to retry. Either may be nil.
+	delay, classifier ast.Expr
+	logs              []ast.Stmt
+}
+
+// dissect returns nil unless the loop makes one assignment, leaves on success, and
+// otherwise only logs, sleeps, and tests the error or the count.
+func (r *round) dissect() *plainLoop {
+	body := bodyOf(r.loop).List
+	if len(body) == 0 {
+		return nil
+	}
+	first := body[0]
+	if guard, ok := first.(*ast.IfStmt); ok {
+		first = guard.Init
+	}
+	attempt, ok := first.(*ast.AssignStmt)
+	if !ok || len(attempt.Rhs) != 1 || attempt.Tok != token.ASSIGN {
+		return nil
+	}
+	call, ok := attempt.Rhs[0].(*ast.CallExpr)
+	if !ok || r.resultOf(call, isError) == nil {
+		return nil
+	}
+	loop := &plainLoop{stmt: r.loop, attempt: attempt, err: r.resultOf(call, isError)}
+	success := r.follow(query{}, outcome{call: call, status: succeeded})
+	if !r.absorb(loop, bodyOf(r.loop)) || success.lost || len(success.edges) > 0 || len(success.returns) > 0 || !r.canMove(attempt, r.before(r.loop)) {
+		return nil
+	}
+	for _, log := range loop.logs {
+		// A log of the count, or of a success, has no place in the callback.
+		if !r.canMove(log, r.before(r.loop)) || success.reached[r.before(log)] != nil {
+			return nil
+		}
+	}
+	return loop
+}
+
+// absorb notes what a statement of the loop contributes, and reports whether the
+// policy can stand for it.
+func (r *round) absorb(loop *plainLoop, stmt ast.Stmt) bool {
+	switch stmt := stmt.(type) {
+	case nil:
+		return true
+	case *ast.BlockStmt:
+		return !slices.ContainsFunc(stmt.List, func(inner ast.Stmt) bool { return !r.absorb(loop, inner) })
+	case *ast.IfStmt:
+		return r.absorb(loop, stmt.Init) && r.absorbTest(loop, stmt.Cond, endsInJump(stmt.Body.List)) && r.absorb(loop, stmt.Body) && r.absorb(loop, stmt.Else)
+	case *ast.BranchStmt:
+		return r.targetOf(stmt) == r.loop && stmt.Tok != token.GOTO
+	case *ast.ReturnStmt:
+		return r.returnsOnlyError(stmt) && r.local(stmt.Results[len(stmt.Results)-1]) == loop.err
+	case *ast.ExprStmt:
+		if sleep := r.callTo(stmt.X, "time.Sleep"); sleep != nil && loop.delay == nil {
+			loop.delay = sleep.Args[0]
+			return true
+		}
+		loop.logs = append(loop.logs, stmt)
+		return r.isLog(stmt)
+	}
+	return stmt == loop.attempt
+}
+
+// absorbTest accepts tests of the error for nil, of the count, and by a classifier
+// that is true of what goes round. leaves says whether the condition ends the loop.
+func (r *round) absorbTest(loop *plainLoop, cond ast.Expr, leaves bool) bool {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		return e.Op == token.NOT && r.absorbTest(loop, e.X, !leaves)
+	case *ast.BinaryExpr:
+		if e.Op == token.LAND || e.Op == token.LOR {
+			return r.absorbTest(loop, e.X, leaves) && r.absorbTest(loop, e.Y, leaves)
+		}
+		v, _, ok := r.nilTest(e)
+		return ok && v == loop.err || r.isPure(e) && r.testsCount(e)
+	case *ast.CallExpr:
+		fn := r.callee(e)
+		if leaves || loop.classifier != nil || fn == nil || len(e.Args) != 1 || r.local(e.Args[0]) != loop.err ||
+			fn.Signature().Variadic() || !isError(fn.Signature().Params().At(0).Type()) || !isBool(r.info.TypeOf(e)) {
+			return false
+		}
+		loop.classifier = e.Fun
+		// The test must be what decides, and not only whether to log or to sleep.
+		guard := enclosing[*ast.IfStmt](r.source, e)
+		_, continues := guard.Body.List[len(guard.Body.List)-1].(*ast.BranchStmt)
+		return continues || endsInJump(guard.Body.List)
+	}
+	return false
+}
+
+// isRepeatable reports whether the work of a transaction can move into a callback
+// and run again with no effect but on the database.
+func (s *source) isRepeatable(t *transaction, loop *plainLoop) bool {
+	span := extent{t.opening[0].Pos(), t.closing.Pos()}
+	top := s.topLevel(t.closing)
+	for id := range all[*ast.Ident](top) {
+		// What the callback declares ends with it.
+		if obj := s.info.Uses[id]; obj != nil && obj != t.err && holds(span, obj.Pos()) && id.Pos() >= span.end && (obj != t.tx || id.Pos() >= t.closing.End()) {
+			return false
+		}
+	}
+	if ret, ok := t.closing.(*ast.ReturnStmt); ok && slices.ContainsFunc(ret.Results[:len(ret.Results)-1], func(e ast.Expr) bool { return !s.isPure(e) }) {
+		return false
+	}
+	for _, stmt := range t.work {
+		if stmt == loop.stmt {
+			stmt = loop.attempt
+		}
+		if !s.onlyQueries(stmt, maxCallDepth) || slices.ContainsFunc(writes(stmt), func(w write) bool { return s.outlivesAttempt(w, t, span) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// outlivesAttempt reports whether a later attempt could see what a write left.
+func (s *source) outlivesAttempt(w write, t *transaction, span extent) bool {
+	if _, literal := w.target.(*ast.CompositeLit); literal || s.text(w.target) == "_" {
+		return false
+	}
+	v := s.root(w.target)
+	if v == nil || v == t.err || holds(span, v.Pos()) && s.local(w.target) != nil {
+		return v == nil
+	}
+	// A variable from outside may be overwritten, if the work has not read it before.
+	_, scanned := w.node.(*ast.UnaryExpr)
+	assign, assigned := w.node.(*ast.AssignStmt)
+	if !scanned && (!assigned || assign.Tok != token.ASSIGN) || v.Kind() != types.LocalVar && v.Kind() != types.ResultVar {
+		return true
+	}
+	return slices.ContainsFunc(s.mentions(s.topLevel(w.node), v), func(use *ast.Ident) bool {
+		_, address := s.parent(use).(*ast.UnaryExpr)
+		return span.pos <= use.Pos() && use.Pos() < w.node.End() && !holds(w.target, use.Pos()) && !s.isAssigned(use) && !address
+	})
+}
+
+// harmlessPackages hold functions that change nothing outside their arguments.
+var harmlessPackages = []string{"errors", "math", "strconv", "strings"}
+
+// onlyQueries reports whether a statement's calls all go to the transaction, to a
+// log, or nowhere.
+func (s *source) onlyQueries(n ast.Node, depth int) bool {
+	for n := range ast.Preorder(n) {
+		switch n := n.(type) {
+		case *ast.GoStmt, *ast.SendStmt, *ast.SelectStmt, *ast.LabeledStmt, *ast.FuncLit:
+			return false
+		case *ast.BranchStmt:
+			if n.Label != nil {
+				return false
+			}
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW {
+				return false
+			}
+		case *ast.CallExpr:
+			if !s.isQuery(n, depth) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *source) isQuery(call *ast.CallExpr, depth int) bool {
+	fn := s.callee(call)
+	if fn == nil || fn.Pkg() == nil {
+		return s.isPure(&ast.CallExpr{Fun: call.Fun}) || slices.Contains([]string{"append", "make"}, calledName(call)) && s.info.Types[call.Fun].IsBuiltin()
+	}
+	if stmt, ok := s.parent(call).(*ast.ExprStmt); ok && s.isLog(stmt) {
+		return true
+	}
+	recv := fn.Signature().Recv()
+	switch pkg := fn.Pkg().Path(); {
+	case pkg == "database/sql":
+		if fn.Name() == "Rollback" {
+			return depth == maxCallDepth && s.isRollback(s.statementOf(call), s.root(call.Fun))
+		}
+		return fn.Name() != "Commit" && recv != nil && !isPointerTo(recv.Type(), pkg, "DB") && !isPointerTo(recv.Type(), pkg, "Conn") && !s.isForeignStatement(call)
+	case pkg == "time":
+		return fn.Name() == "Now" || recv != nil && isNamed(recv.Type(), pkg, "Time")
+	case pkg == "fmt":
+		return fn.Name() == "Errorf" || fn.Name() == "Sprintf"
+	case slices.Contains(harmlessPackages, pkg):
+		return recv == nil
+	}
+	src := s.sourceAt(fn.Origin().Pos())
+	if depth == 0 || src == nil || src.declOf(fn) == nil {
+		return false
+	}
+	decl := src.declOf(fn)
+	return src.onlyQueries(decl.Body, depth-1) && !slices.ContainsFunc(writes(decl.Body), func(w write) bool {
+		_, literal := w.target.(*ast.CompositeLit)
+		return !literal && src.text(w.target) != "_" && src.local(w.target) == nil
+	})
+}
+
+// isForeignStatement reports whether a call runs a prepared statement that may not
+// be the transaction's.
+func (s *source) isForeignStatement(call *ast.CallExpr) bool {
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || !isPointerTo(s.info.TypeOf(method.X), "database/sql", "Stmt") {
+		return false
+	}
+	if _, chained := method.X.(*ast.CallExpr); chained {
+		return false // the inner call is judged by itself
+	}
+	v := s.local(method.X)
+	return v == nil || v.Kind() != types.LocalVar || slices.ContainsFunc(s.writesTo(s.topLevel(call), v), func(w write) bool {
+		assign, ok := w.node.(*ast.AssignStmt)
+		return !ok || !some(all[*ast.Ident](assign.Rhs[0]), func(id *ast.Ident) bool { return isPointerTo(s.info.TypeOf(id), "database/sql", "Tx") })
+	})
+}
