@@ -82,7 +82,9 @@ func (w *walker) arithmetic(s *state, op token.Token, t ir.Type, x, y *value) *v
 	case token.SHL:
 		if y.vars != 0 || x.counter != nil {
 			v.origins |= fromGrowth
-			w.raised(s, y)
+		}
+		if y.counter != nil {
+			v.origins |= fromPower
 		}
 	case token.REM, token.AND:
 		if x.origins.Has(FromClock) {

@@ -190,7 +190,7 @@ func (w *walker) sending(c *call, s *state, client, request *value) operation {
 		r.Key = MaybeKey
 	}
 	r.Harmless = known.IsHarmlessPost(r.URL, inHeader.text, inBody.text) || w.cfg.HarmlessPost(r.URL)
-	r.Untimed = ctx.origins == 0 && w.untimed(s, client)
+	r.Untimed = w.untimed(s, client)
 
 	op := operation{class: HTTP, input: input, context: ctx, request: r}
 	// The body of a request that was made elsewhere may be empty, or rewindable.

@@ -231,6 +231,9 @@ func (w *walker) successResults(c *call, s *state, op operation, subject *Operat
 
 func (w *walker) operationAt(c *call, op operation) *Operation {
 	if o := w.watch.operations[c.at]; o != nil {
+		if op.context != nil {
+			o.Context |= op.context.origins
+		}
 		return o
 	}
 	o := &Operation{Class: op.class, Trail: w.trail(c.at), Name: w.nameOf(c), at: c.at, standard: op.standard}
@@ -258,6 +261,9 @@ func (w *walker) nameOf(c *call) string {
 	for f := c.at.frame; f != nil && f != w.watch.frame; f = f.caller.frame {
 		if f.fn.Parent == "" {
 			name = f.fn.Symbol
+		}
+		if w.watch.handed[f.fn.Symbol] {
+			break // the wrapper's own functions mean nothing to its caller
 		}
 	}
 	if name.Name == "" {

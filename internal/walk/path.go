@@ -184,7 +184,7 @@ type Request struct {
 	Key    KeyState
 	// Harmless is set for a POST that is plainly safe to repeat.
 	Harmless bool
-	// Untimed is set when neither the client nor the context limits its time.
+	// Untimed is set when the client certainly does not limit its time.
 	Untimed bool
 }
 
@@ -238,7 +238,10 @@ type Wait struct {
 	Ceiling bool
 	// Overflows is set when a power of the count is taken before that limit.
 	Overflows bool
-	Ticker    bool
+	// CountBound is the least limit that a count behind the delay is compared
+	// with: 0 if there is none, and 1 if it is not a constant.
+	CountBound int
+	Ticker     bool
 	// Interruptible is set when a context or a signal can cut the wait short.
 	Interruptible bool
 	// Incidental is set for a wait that belongs to the operation, not to the

@@ -26,6 +26,7 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		if c.effects.Has(known.Transacts) {
 			s.ownTx = nil // it may have been ended
 		}
+		mayRelease(c, s)
 		if results, ok := w.judge(c, s, input); ok {
 			return results
 		}
@@ -157,19 +158,20 @@ func (w *walker) answer(c *call, s *state, input *value) *value {
 	standard := known.IsStandard(c.name.Pkg) && c.dynamic == nil
 	origins := input.origins
 	switch {
+	case c.name.Pkg == "context":
+		origins |= FromShared // its values and its deadline do not change
 	case c.dynamic != nil:
 		origins |= FromForeign | FromShared
 	case c.name == known.Symbol{Pkg: "math", Name: "Pow"}, c.name == known.Symbol{Pkg: "math", Name: "Exp2"}:
 		if input.vars != 0 {
-			origins |= fromGrowth
-			w.raised(s, input)
+			origins |= fromGrowth | fromPower
 		}
 	case c.name == known.Symbol{Pkg: "math", Name: "Min"}:
 		w.limited(s, c.args...)
 	case !standard || c.name.Pkg == "os" || c.name.Pkg == "sync" || c.name.Pkg == "sync/atomic":
 		origins |= FromShared
 	}
-	if !standard && s.phase != before && (c.method || len(c.args) == 0) {
+	if !standard && c.name.Pkg != "context" && s.phase != before && (c.method || len(c.args) == 0) {
 		origins |= FromChoice
 	}
 

@@ -33,6 +33,7 @@ const (
 	fromLibrary                      // a library's own test
 	fromCap                          // a library's count of attempts
 	fromFreshKey                     // holds a key that is made anew in each attempt
+	fromPower                        // a power of the count
 )
 
 // dictated is the origins of what the other side said.

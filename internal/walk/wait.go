@@ -235,22 +235,3 @@ func (w *walker) wait(at spot, s *state, delay *value, interruptible bool) *Wait
 	}
 	return wait
 }
-
-// limited notes that a delay is compared with, or cut down to, another value.
-func (w *walker) limited(s *state, values ...*value) {
-	if s.phase == before {
-		return
-	}
-	for _, v := range values {
-		if v.typ != ir.Int || v.origins.Has(fromGrowth) {
-			w.watch.limited |= v.vars
-		}
-	}
-}
-
-// raised notes that a value is used as an exponent.
-func (w *walker) raised(s *state, exponent *value) {
-	if s.phase != before && exponent.counter != nil {
-		w.watch.raised |= exponent.vars
-	}
-}

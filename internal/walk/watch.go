@@ -34,8 +34,7 @@ type watch struct {
 	pacing     map[*Wait]bool
 	armed      map[*place]spot
 	drained    map[*place]bool
-	// limited variables meet a ceiling, and raised ones serve as an exponent.
-	limited, raised varSet
+	growth     growth
 }
 
 // A varSet is a set of loop variables. Any beyond the 63rd share the last bit.
@@ -294,7 +293,7 @@ func (w *walker) abort(s *state) {
 // go on, to see what the function makes of the failure.
 func (w *walker) leaveLoop(s *state) bool {
 	path := w.leave(s)
-	if path == nil || !path.Failed || !slices.Contains(w.watch.frame.fn.Results, ir.Error) || s.stepped == 0 && s.phase == second {
+	if path == nil || !path.Failed || !slices.Contains(w.watch.frame.fn.Results, ir.Error) {
 		return false
 	}
 	s.phase, s.left = after, path
@@ -310,7 +309,7 @@ func (w *walker) returned(f *frame, s *state, values []*value) {
 func returnsNil(fn *ir.Func, values []*value) bool {
 	last := len(fn.Results) - 1
 	return last >= 0 && fn.Results[last] == ir.Error && len(values) > last && values[last].kind == null && !values[last].assumed &&
-		!slices.Contains(values, falseValue)
+		!slices.ContainsFunc(values, showsFailure)
 }
 
 func (w *walker) record(s *state) *Path {
@@ -417,8 +416,7 @@ func (w *walker) completeWait(wait *Wait) {
 		}
 	}
 	wait.Grows = wait.Origins.Has(fromGrowth)
-	wait.Ceiling = vars&x.limited != 0
-	wait.Overflows = vars&x.raised != 0
+	x.growth.describe(wait, vars)
 	wait.Incidental = x.pacing[wait] && w.insideOperation(wait.at)
 	for _, layer := range x.layers {
 		if layer != nil && layer.Repeater.Policy == nil && wait.at.inLoop(layer.frame, layer.Repeater.Loop) {
