@@ -5,11 +5,20 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/passes/bodyreuse"
+	"github.com/retrylint/retrylint/passes/ctxonly"
+	"github.com/retrylint/retrylint/passes/ctxsleep"
+	"github.com/retrylint/retrylint/passes/lasterror"
 	"github.com/retrylint/retrylint/passes/nestedretry"
+	"github.com/retrylint/retrylint/passes/nobudget"
+	"github.com/retrylint/retrylint/passes/nocap"
 	"github.com/retrylint/retrylint/passes/nodelay"
 	"github.com/retrylint/retrylint/passes/nojitter"
 	"github.com/retrylint/retrylint/passes/nonidempotent"
+	"github.com/retrylint/retrylint/passes/notimeout"
+	"github.com/retrylint/retrylint/passes/respleak"
 	"github.com/retrylint/retrylint/passes/retry4xx"
+	"github.com/retrylint/retrylint/passes/retryafter"
+	"github.com/retrylint/retrylint/passes/retryall"
 	"github.com/retrylint/retrylint/passes/txretry"
 	"github.com/retrylint/retrylint/passes/unbounded"
 )
@@ -30,5 +39,15 @@ func Default() []*analysis.Analyzer {
 
 // Strict returns the analyzers of the rules that strict mode adds.
 func Strict() []*analysis.Analyzer {
-	return []*analysis.Analyzer{}
+	return []*analysis.Analyzer{
+		ctxonly.Analyzer,
+		retryall.Analyzer,
+		retryafter.Analyzer,
+		notimeout.Analyzer,
+		ctxsleep.Analyzer,
+		nocap.Analyzer,
+		nobudget.Analyzer,
+		lasterror.Analyzer,
+		respleak.Analyzer,
+	}
 }

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type finder struct {
 	calls     map[walk.Step][]*table
 	open      map[*ir.Func]bool
 	packages  map[string][]*table
+	fannedOut map[*ir.Func]token.Pos
 }
 
 func newFinder(prog *summary.Program, cfg *config.Config) *finder {

@@ -49,6 +49,9 @@ func (f *finder) describe(t *table) *Site {
 	}
 	if s.Kind == t.kind {
 		s.Faults = f.placed(t)
+		if s.Kind == Retry && !t.onlyTx {
+			s.Strict = f.strictFaults(t)
+		}
 	} else if s.Kind == Retry {
 		s.Faults = f.policyByCallers(t)
 	}

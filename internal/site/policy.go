@@ -112,11 +112,15 @@ func (t *table) limitOf(p *walk.Path) Limit {
 // the retry of a failure, and nothing else can.
 func (t *table) endsOnlyByStop(p *walk.Path) bool {
 	const other = mayChange&^(walk.FromStop|walk.FromShared) | walk.FromFailure | walk.FromData
+	stopped := t.siblings(p).any(func(q *walk.Path) bool { return gatedBy(q, walk.FromStop) })
 	if t.isLimited(p) || !t.canBeStopped(p) || t.paths.any(func(q *walk.Path) bool { return q.Operation.Context.Has(walk.FromClock) }) {
 		return false
 	}
 	return !t.siblings(p).any(func(q *walk.Path) bool {
 		return slices.ContainsFunc(q.Gates, func(g *walk.Gate) bool {
+			if g.Origins == walk.FromFailure && stopped {
+				return false // a test of the error alone answers alike each time
+			}
 			return g.Counts || g.Origins.Has(other) || g.Ordered && g.Origins.Has(walk.FromShared)
 		})
 	})

@@ -51,6 +51,7 @@ type Site struct {
 	Policy Policy
 
 	Faults
+	Strict StrictFaults
 }
 
 // A Form is the syntax by which a site repeats.
