@@ -28,7 +28,7 @@ func (w *walker) returnFrom(c *call, callee *frame, r result, wasRefused bool) {
 		r.marks |= NotYet
 	case err.kind != null:
 		r.marks &^= NotYet
-		if !w.describe(r.state, ir.Void, err).origins.Has(FromFailure) && !r.cancelled {
+		if isError && !w.describe(r.state, ir.Void, err).origins.Has(FromFailure) && !r.cancelled {
 			r.forgetTimeouts(callee)
 		}
 	}
