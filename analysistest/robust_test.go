@@ -2,6 +2,7 @@ package analysistest_test
 
 import (
 	"go/build"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -49,4 +50,12 @@ func TestRobustOutputIsDeterministic(t *testing.T) {
 	for range 2 {
 		assert.Equal(t, oneAtATime, robustRun(t, dir, "-strict", "-json"))
 	}
+}
+
+// The command fails if its fixes would not compile.
+func TestRobustFixes(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/robust")))
+	left := robustRun(t, dir, "-strict", "-fix", "-c=1")
+	assert.NotRegexp(t, `generics\.go:\d+:\d+: nojitter`, left)
 }

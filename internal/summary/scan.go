@@ -68,6 +68,7 @@ func (sc *scanner) scan(files []*ast.File) {
 	}
 	for _, u := range sc.units {
 		sc.visit(u, u.syntax, &u.effects)
+		sc.dropStateMachine(u)
 	}
 	sc.propagate()
 	sc.findCycles()
@@ -115,6 +116,20 @@ func (sc *scanner) visit(u *unit, root ast.Node, effects *known.Effects) {
 		}
 		return true
 	})
+}
+
+// maxBackwardGotos is the most that a function written by hand has. More make
+// a generated state machine, where each would cost a pass over all the rest.
+const maxBackwardGotos = 32
+
+func (sc *scanner) dropStateMachine(u *unit) {
+	others := slices.DeleteFunc(slices.Clone(u.repeating), func(n ast.Node) bool {
+		jump, ok := n.(*ast.BranchStmt)
+		return ok && sc.info.Uses[jump.Label].Pos() < jump.Pos()
+	})
+	if len(u.repeating)-len(others) > maxBackwardGotos {
+		u.repeating = others
+	}
 }
 
 func (sc *scanner) mention(u *unit, obj types.Object, effects *known.Effects) {
