@@ -62,6 +62,7 @@ func (c *check) run(ctx context.Context, list *listing, root *packages.Package) 
 	defer c.releaseFiles(c.fset.Base())
 	faults, err := driver.NewProgram(c.fset, root, c.files.buffers).Analyze(ctx, driver.Job{
 		Analyzer: c.suite.Check,
+		Opaque:   suite.Opaque,
 		Memory:   c,
 		Visit: func(pkg *driver.Package) {
 			c.verdict = &verdict{pkg.Result.(*report.Result), edit.ImportNames(pkg.Types)}

@@ -165,10 +165,15 @@ func TestOldTextsAreFreed(t *testing.T) {
 }
 
 func TestModulesShareDependenciesAndAreForgotten(t *testing.T) {
-	const uses = "package p\n\nimport _ \"unicode/utf8\"\n"
-	f := newFixture(t, drivertest.Tree(t, drivertest.Files{"a/go.mod": drivertest.GoMod, "b/go.mod": drivertest.GoMod}))
+	const (
+		goMod = drivertest.GoMod + "require example.com/low v0.0.0\nreplace example.com/low => ../low\n"
+		uses  = "package p\n\nimport _ \"example.com/low\"\nimport _ \"unicode/utf8\"\n"
+	)
+	f := newFixture(t, drivertest.Tree(t, drivertest.Files{
+		"a/go.mod": goMod, "b/go.mod": goMod, "low/go.mod": "module example.com/low\n", "low/low.go": low,
+	}))
 	f.check("a/p.go", uses)
-	assert.Equal(t, []string{"utf8", "p"}, f.analysed)
+	assert.Equal(t, []string{"low", "p"}, f.analysed, "tables describe the standard library")
 	f.check("b/p.go", uses)
 	assert.Equal(t, []string{"p"}, f.analysed)
 
