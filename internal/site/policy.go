@@ -116,6 +116,11 @@ func (t *table) endsOnlyByStop(p *walk.Path) bool {
 	if t.isLimited(p) || !t.canBeStopped(p) || t.paths.any(func(q *walk.Path) bool { return q.Operation.Context.Has(walk.FromClock) }) {
 		return false
 	}
+	// State that only the operation looks at is no signal to the retry.
+	isFlag := func(g *walk.Gate) bool { return g.Trail.Start() != p.Operation.Trail.Start() }
+	if !stopped && !p.Operation.Context.Has(walk.FromStop) && findGate(t.siblings(p), isFlag) == nil {
+		return false
+	}
 	return !t.siblings(p).any(func(q *walk.Path) bool {
 		return slices.ContainsFunc(q.Gates, func(g *walk.Gate) bool {
 			if g.Origins == walk.FromFailure && stopped {

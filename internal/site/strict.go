@@ -89,18 +89,26 @@ func (t *table) unsorted() rows {
 		return nil
 	}
 	return t.ownRounds().where(func(p *walk.Path) bool {
+		// With no wait and something changed, the next attempt is another request.
+		if !isGeneric(p) || !hasWait(p) && !t.followsAtOnce(p) {
+			return false
+		}
 		switch p.Operation.Class {
-		case walk.Opaque, walk.Supplied, walk.Remote, walk.Database:
-			return isGeneric(p)
+		case walk.Opaque, walk.Supplied:
+			// A library's callback that cannot be seen may mark its errors.
+			return t.repeater.Policy == nil || p.Operation.Handed
+		case walk.Remote, walk.Database:
+			return true
 		}
 		return false
 	})
 }
 
 // tellsErrorsApart reports whether what an error is can end the retry. That its
-// context has ended says nothing of the error.
+// context has ended says nothing of the error. Where the answer holds a code that
+// decides, an error is the transport's.
 func (t *table) tellsErrorsApart() bool {
-	return t.rounds.any(isJudgedElsewhere) || t.paths.any(func(p *walk.Path) bool {
+	return t.rounds.any(isJudgedElsewhere) || t.goesOn.any(isJudgedElsewhere) || t.paths.any(func(p *walk.Path) bool {
 		return t.failed(p) && !isGeneric(p) && !isContextError(p.Named) && len(t.siblings(p)) == 0
 	})
 }
@@ -127,7 +135,9 @@ func (t *table) unheeded() rows {
 
 func (t *table) leaking() rows {
 	return t.ownRounds().where(func(p *walk.Path) bool {
-		return holdsResponse(p) && !p.Marks.Has(walk.ClosedBody) && (p.Request == nil || p.Request.Method != "HEAD")
+		// A setting may say whether the caller or the callee is to close it.
+		return holdsResponse(p) && (p.Request == nil || p.Request.Method != "HEAD") &&
+			!t.siblings(p).any(func(q *walk.Path) bool { return q.Marks.Has(walk.ClosedBody) })
 	})
 }
 

@@ -20,6 +20,10 @@ func (f *finder) unbudgeted(t *table) token.Pos {
 	if !start.IsValid() || t.wraps() || t.form() == Client || t.isWithinLoop() || t.rounds.all(refreshesCredentials) {
 		return token.NoPos
 	}
+	// Goroutines that each keep a connection of their own have no peer in common.
+	if t.paths.any(func(p *walk.Path) bool { return p.Marks.Has(walk.Dialed) }) {
+		return token.NoPos
+	}
 	// An inner retry is where the attempts are made, and has its own finding.
 	if len(t.ownRounds()) == 0 || t.rounds.any(func(p *walk.Path) bool { return gatedBy(p, walk.FromForeign|walk.FromChoice|walk.FromBlur) }) ||
 		f.consultsShared(fn, 1) || t.repeater.Func != nil && f.consultsShared(t.repeater.Func, 1) {

@@ -77,7 +77,7 @@ func (w *walker) callInstr(at spot, s *state) []result {
 		w.escape(c, s, &value{origins: FromShared})
 		return only(s, nothing)
 	case in.Flags&ir.Deferred != 0:
-		if c.effects.Has(known.Transacts) || len(c.captured) > 0 || c.name.Base() == "Close" || c.name == cancelFunc {
+		if c.effects.Has(known.Transacts) || len(c.captured) > 0 || c.name.Base() == "Close" || c.name == cancelFunc || releases(c) {
 			s.defers = append(slices.Clip(s.defers), c)
 		}
 		return only(s, nothing)
@@ -286,7 +286,8 @@ func (w *walker) runDefers(s *state) []result {
 	for _, c := range slices.Backward(defers) {
 		var next []result
 		for _, r := range results {
-			if c.name.Base() == "Close" && !c.effects.Has(known.Transacts) {
+			if (c.name.Base() == "Close" || releases(c) && len(c.captured) == 0) && !c.effects.Has(known.Transacts) {
+				mayRelease(c, r.state)
 				w.closed(c, r.state)
 				next = append(next, r)
 				continue

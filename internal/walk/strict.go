@@ -34,18 +34,23 @@ func (p *Policy) LacksContext() bool {
 	return false
 }
 
-// mayRelease notes an unseen call that may close a response, or that reads its
-// body to the end, which frees the connection as well.
-func mayRelease(c *call, s *state) {
-	name := c.name.Base()
-	if known.IsStandard(c.name.Pkg) && c.dynamic == nil && name != "ReadAll" && name != "Copy" && name != "ReadFrom" && name != "DumpResponse" {
-		return
+// releases reports whether a call, if it is not followed, may close a response,
+// or read its body to the end, which frees the connection as well.
+func releases(c *call) bool {
+	if known.IsStandard(c.name.Pkg) && c.dynamic == nil &&
+		!slices.Contains([]string{"ReadAll", "Copy", "ReadFrom", "DumpResponse"}, c.name.Base()) {
+		return false
 	}
-	for _, arg := range c.args {
+	return slices.ContainsFunc(c.args, func(arg *value) bool {
 		// A reader that wraps the body may stop short of its end.
-		if v := arg.bare(); v.typ == ir.Response || v.typ == ir.Reader && v.kind == present && v.origins.Has(FromData) {
-			s.marks |= ClosedBody
-		}
+		v := arg.bare()
+		return v.typ == ir.Response || v.typ == ir.Reader && v.kind == present && v.origins.Has(FromData)
+	})
+}
+
+func mayRelease(c *call, s *state) {
+	if releases(c) {
+		s.marks |= ClosedBody
 	}
 }
 

@@ -26,6 +26,7 @@
 //	}
 //
 // A rate limiter, a circuit breaker or a shared count that the retry consults
-// satisfies the rule. It is silent for a pool of workers and for a loop that serves
-// for ever, and looks for the retry only in the package that starts the goroutines.
+// satisfies the rule. It is silent for a pool of workers, for a loop that serves for
+// ever, and for goroutines that each dial a connection. It looks for the retry only
+// in the package that starts the goroutines.
 package nobudget

@@ -109,3 +109,27 @@ func polls(ctx context.Context, p peer.Peer) {
 		time.Sleep(time.Second)
 	}
 }
+
+type session struct {
+	peer.Peer
+	stopped, ready bool
+}
+
+func (s *session) stopFlag() {
+	for !s.stopped && s.Put("a") != nil { // want `ctxonly`
+		time.Sleep(time.Second)
+	}
+}
+
+func (s *session) join() error {
+	if s.Put("join") != nil && !s.ready {
+		return peer.ErrBusy
+	}
+	return nil
+}
+
+func (s *session) flagIsTheOperations() {
+	for s.join() != nil {
+		time.Sleep(time.Second)
+	}
+}

@@ -2,6 +2,7 @@ package nobudget
 
 import (
 	"errors"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -159,4 +160,18 @@ func withPurse(p peer.Peer, item string, b *purse) error {
 		time.Sleep(time.Second)
 	}
 	return errDown
+}
+
+func eachItsOwnPeer(addrs []string, conns chan net.Conn) {
+	for _, addr := range addrs {
+		go func() {
+			for range 3 {
+				if conn, err := net.Dial("tcp", addr); err == nil {
+					conns <- conn
+					return
+				}
+				time.Sleep(time.Second)
+			}
+		}()
+	}
 }

@@ -226,3 +226,44 @@ func defersInCallee(c *http.Client, url string) error {
 	}
 	return errDown
 }
+
+func defersAHelper(c *http.Client, url string) (body []byte, err error) {
+	attempt := func() error {
+		resp, err := c.Get(url)
+		if err != nil {
+			return err
+		}
+		defer discard(resp)
+		if resp.StatusCode >= 500 {
+			return errDown
+		}
+		body, err = io.ReadAll(resp.Body)
+		return err
+	}
+	for range 3 {
+		if err = attempt(); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return body, err
+}
+
+func closesUnlessStreaming(c *http.Client, url string, streaming bool) (*http.Response, error) {
+	for range 3 {
+		resp, err := c.Get(url)
+		if err != nil {
+			return nil, err
+		}
+		closed := false
+		if !streaming {
+			closed = resp.Body.Close() == nil
+		}
+		if resp.StatusCode < 500 {
+			return resp, nil
+		}
+		time.Sleep(time.Second)
+		println(closed)
+	}
+	return nil, errDown
+}

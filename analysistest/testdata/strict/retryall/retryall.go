@@ -113,3 +113,24 @@ func transportErrors(url string) (resp *http.Response, err error) {
 	}
 	return resp, err
 }
+
+func answerHoldsTheCode(p peer.Peer) (err error) {
+	for range 3 {
+		var state string
+		if state, err = p.State("a"); err == nil && state != "busy" {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func mendsBetweenAttempts(p peer.Peer) (err error) {
+	for range 3 {
+		if err = p.Put("a"); err == nil {
+			break
+		}
+		p.Put("reset")
+	}
+	return err
+}
