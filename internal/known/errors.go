@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -35,6 +36,13 @@ const kubernetesErrors = "k8s.io/apimachinery/pkg/api/errors"
 // KubernetesConflict is the error that Kubernetes' RetryOnConflict retries.
 var KubernetesConflict = FailureOf(Symbol{kubernetesErrors, "IsConflict"})
 
+var (
+	pgconnErrors = map[string]Cause{"SafeToRetry": Refused, "Timeout": Transient}
+	mongoErrors  = map[string]Cause{
+		"ErrNoDocuments": Absent, "IsDuplicateKeyError": Duplicate, "IsTimeout": Transient, "IsNetworkError": Transient,
+	}
+)
+
 // causes holds sentinel errors, error types and predicates.
 var causes = map[string]map[string]Cause{
 	"context": {"Canceled": Canceled, "DeadlineExceeded": Transient},
@@ -54,10 +62,18 @@ var causes = map[string]map[string]Cause{
 	"github.com/jackc/pgx/v4": {"ErrNoRows": Absent},
 	"github.com/jackc/pgx/v5": {"ErrNoRows": Absent},
 	"gorm.io/gorm":            {"ErrRecordNotFound": Absent, "ErrDuplicatedKey": Duplicate},
+
+	"github.com/jackc/pgconn":              pgconnErrors,
+	"github.com/jackc/pgx/v5/pgconn":       pgconnErrors,
+	"github.com/go-sql-driver/mysql":       {"ErrInvalidConn": Transient},
+	"go.mongodb.org/mongo-driver/mongo":    mongoErrors,
+	"go.mongodb.org/mongo-driver/v2/mongo": mongoErrors,
+
 	kubernetesErrors: {
 		"IsInvalid": Rejected, "IsBadRequest": Rejected, "IsForbidden": Rejected, "IsUnauthorized": Rejected,
 		"IsMethodNotSupported": Rejected, "IsNotFound": Absent, "IsConflict": Conflict, "IsAlreadyExists": Conflict,
 		"IsTooManyRequests": Refused, "IsServerTimeout": Transient, "IsTimeout": Transient, "IsServiceUnavailable": Transient,
+		"IsInternalError": Transient,
 	},
 }
 
@@ -79,6 +95,58 @@ var grpcCodes = []Failure{
 	{"Unauthenticated", Unclassified},
 }
 
+// GRPCCode is the type of gRPC's codes.
+var GRPCCode = Symbol{"google.golang.org/grpc/codes", "Code"}
+
+// GRPCUnknown is the code of an error that is not gRPC's.
+const GRPCUnknown = 2
+
+const (
+	deadlineExceeded  = 4
+	resourceExhausted = 8
+	unavailable       = 14
+)
+
+// codeSet packs gRPC codes into the value of a setting.
+func codeSet(codes ...int) float64 {
+	set := 0
+	for _, code := range codes {
+		set |= 1 << code
+	}
+	return float64(set)
+}
+
+// CodesIn is the inverse of codeSet.
+func CodesIn(set float64) []int {
+	var codes []int
+	for code := range grpcCodes {
+		if int(set)&(1<<code) != 0 {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
+
+// A CodeReader is a function on the way from an error to its gRPC code.
+type CodeReader uint8
+
+// The readers.
+const (
+	CodeOfError CodeReader = iota + 1
+	StatusOfError
+	CodeOfStatus
+)
+
+var codeReaders = map[Symbol]CodeReader{
+	{"google.golang.org/grpc/status", "Code"}:                 CodeOfError,
+	{"google.golang.org/grpc/status", "FromError"}:            StatusOfError,
+	{"google.golang.org/grpc/status", "Convert"}:              StatusOfError,
+	{"google.golang.org/grpc/internal/status", "Status.Code"}: CodeOfStatus,
+}
+
+// CodeReaderOf returns how a function reads a gRPC code, or 0 if it does not.
+func CodeReaderOf(fn Symbol) CodeReader { return codeReaders[fn] }
+
 var mysqlNumbers = map[int]Cause{1062: Duplicate, 1205: Conflict, 1213: Conflict}
 
 // The values of syscall.Errno differ between systems; these are Linux's and macOS's.
@@ -89,7 +157,7 @@ var errnos = map[int]string{4: "EINTR", 11: "EAGAIN", 35: "EAGAIN", 32: "EPIPE",
 // it has one, else that of the error that holds it.
 func FailureOfCode(typ Symbol, code int) Failure {
 	switch typ {
-	case Symbol{"google.golang.org/grpc/codes", "Code"}:
+	case GRPCCode:
 		if code >= 0 && code < len(grpcCodes) {
 			return Failure{"gRPC " + grpcCodes[code].Name, grpcCodes[code].Cause}
 		}
@@ -105,10 +173,15 @@ func FailureOfCode(typ Symbol, code int) Failure {
 
 var sqlStates = map[string]Cause{"23505": Duplicate, "23P01": Duplicate, "40001": Conflict, "40P01": Conflict}
 
+// conditionNames are PostgreSQL's names for the states.
+var conditionNames = map[string]string{
+	"unique_violation": "23505", "exclusion_violation": "23P01", "serialization_failure": "40001", "deadlock_detected": "40P01",
+}
+
 // FailureOfText describes an SQLSTATE, or a piece of an error's message.
 func FailureOfText(text string) Failure {
-	if cause, ok := sqlStates[text]; ok {
-		return Failure{"SQLSTATE " + text, cause}
+	if state := cmp.Or(conditionNames[text], text); sqlStates[state] != Unclassified {
+		return Failure{"SQLSTATE " + state, sqlStates[state]}
 	}
 	failure := Failure{Name: strconv.Quote(text)}
 	switch text = strings.ToLower(text); {

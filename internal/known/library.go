@@ -9,17 +9,18 @@ type Library struct {
 	paths []string
 	// Defaults are the settings where nothing else is said.
 	Defaults []Assign
-	// Rows is keyed by a function's, type's or variable's name, with or without
-	// its type. A type's row applies to its literals.
+	// Rows is keyed by a function's, type's or variable's name: "Client.Do",
+	// "retrypolicy.NewBuilder", or "*.Do" for a method of any type. A type's row
+	// applies to its literals.
 	Rows map[string]Row
 	// Fields is keyed by a field's name, with its type.
 	Fields map[string]Setting
 	// Repeats says which failures of a callback get another attempt.
 	Repeats Repeat
-	// Statuses are those that its HTTP client retries, beside transport errors.
-	Statuses Statuses
-	// Verdict lists the arguments of its RetryIf function.
-	Verdict []Argument
+	// BuildsRequests is set when its settings are given headers and a body too.
+	BuildsRequests bool
+	// RespondsToErrors is set when a request that fails still has a response.
+	RespondsToErrors bool
 	// adjust applies the library's own reading of its settings.
 	adjust func(*Settings)
 }
@@ -31,7 +32,9 @@ type Row struct {
 	Op int
 	// Send describes the request that the function sends.
 	Send Send
-	Sets []Assign
+	// Statuses are those for which a test of a response is true.
+	Statuses Statuses
+	Sets     []Assign
 	// Repeats overrides the library's.
 	Repeats Repeat
 }
@@ -41,22 +44,35 @@ type Does uint8
 
 // The parts.
 const (
-	Sets           Does = iota // returns settings: its arguments' and its own
-	Builds                     // as Sets, for a client that retries by itself
-	Derives                    // as Sets, for a method that leaves its receiver as it was
-	WrapsClient                // returns an *http.Client whose transport has the settings
-	Runs                       // retries a callback
-	Requests                   // sends a request, with retries
-	NewsRequest                // makes a request, as http.NewRequest does
-	KeepsRequest               // converts a request
-	GivesDelay                 // returns the next delay
-	GivesJitter                // returns a random duration
-	Pauses                     // waits for the next delay
-	Sleeps                     // waits for its argument
-	Continues                  // reports whether to try again
-	MarksPermanent             // wraps an error so that it is not retried
-	MarksRetryable             // wraps an error so that it is
-	GivesStatus                // returns the status of its receiver
+	Sets        Does = iota // returns settings: its arguments' and its own
+	Builds                  // as Sets, for a client that retries by itself
+	Derives                 // as Sets, for a method that leaves its receiver as it was
+	Hides                   // lets something that cannot be read set its receiver
+	Combines                // returns a delay function that sums its arguments
+	WrapsClient             // returns an *http.Client whose transport is its receiver
+	AddsHeaders             // adds a map of headers, or a hook that may add any
+
+	Runs         // retries a callback
+	Requests     // sends a request, with retries
+	NewsRequest  // makes a request, as http.NewRequest does
+	KeepsRequest // converts a request
+
+	GivesDelay  // returns the next delay of its receiver, and perhaps whether to stop
+	GivesFixed  // returns a delay that is not random
+	GivesJitter // returns a random delay
+	Steps       // as GivesDelay, and takes one from its receiver's Attempts
+	Ticks       // returns a ticker that closes when its policy ends
+	Pauses      // waits for the next delay
+	Sleeps      // waits for its argument
+	Continues   // reports whether to try again
+
+	MarksPermanent // wraps an error so that it is not retried
+	MarksRetryable // wraps an error so that it is
+	LacksMark      // reports that an error is not marked permanent
+	Fails          // returns an error that is retried
+	GivesStatus    // returns the status of its receiver
+	TestsStatus    // reports whether its receiver has one of the row's statuses
+	Judges         // reports whether there is an error or one of the row's statuses
 )
 
 // Repeat says which failures a library retries.
@@ -71,16 +87,6 @@ const (
 	OnlyChosen // those that RetryIf or Codes choose
 )
 
-// An Argument is something that a library passes to a function of the user's.
-type Argument uint8
-
-// The arguments.
-const (
-	ErrorArgument Argument = iota
-	ResponseArgument
-	OtherArgument
-)
-
 // A Setting is one knob of a retry.
 type Setting uint8
 
@@ -90,17 +96,18 @@ const (
 	Retries                 // after the first; negative is no limit
 	Elapsed                 // the time allowed in all; 0 is no limit
 	Delay
-	MaxDelay
+	Growth    // what each delay is multiplied by; 0 is as 1
+	MaxDelay  // 0 is no ceiling
 	Jitter    // 0 is none
-	MaxJitter // 0 cancels Jitter
+	MaxJitter // the size of a random term that is added to the delay
 	DelayFunc
-	RetryIf
-	Codes
+	RetryIf  // a predicate, or a list of which one must hold; a number is a Statuses
+	Codes    // a list of gRPC codes or HTTP statuses; a number is a set of gRPC codes
+	Retried  // the Statuses that are retried beside errors
+	Unmarked // not 0 if the mark of a permanent error is ignored
+	Narrowed // set if errors are chosen in a way that cannot be followed
 	Context
-	Nested   // holds further settings
-	Narrowed // not 0 if some errors are not retried
-	Statused // not 0 if every error status is retried
-	Safe     // not 0 if only requests that are safe to repeat are retried
+	Nested // holds further settings, or the request to send
 
 	SettingCount
 )
@@ -109,11 +116,19 @@ const (
 type Assign struct {
 	Setting Setting
 	Arg     int // -1 for a constant
-	Value   float64
+	// Value is the constant, or what is added to the argument.
+	Value float64
+	// Appends is set when the setting is a list, which gets one more element.
+	Appends bool
 }
 
-func set(s Setting, value float64) Assign { return Assign{s, -1, value} }
-func from(s Setting, arg int) Assign      { return Assign{s, arg, 0} }
+func set(s Setting, value float64) Assign { return Assign{Setting: s, Arg: -1, Value: value} }
+func from(s Setting, arg int) Assign      { return Assign{Setting: s, Arg: arg} }
+
+func appended(a Assign) Assign {
+	a.Appends = true
+	return a
+}
 
 func sets(assigns ...Assign) Row            { return Row{Sets: assigns} }
 func does(what Does, assigns ...Assign) Row { return Row{Does: what, Sets: assigns} }
@@ -167,6 +182,14 @@ func (l *Library) RowOf(name Symbol) (Row, bool) {
 	return Row{}, false
 }
 
+// RowOf describes a function, type or variable of any library.
+func RowOf(name Symbol) (Row, bool) {
+	if library := LibraryOf(name.Pkg); library != nil {
+		return library.RowOf(name)
+	}
+	return Row{}, false
+}
+
 // SettingOfField returns the setting that a library's struct field holds.
 func SettingOfField(field Symbol) (Setting, bool) {
 	if library := LibraryOf(field.Pkg); library != nil {
@@ -174,6 +197,19 @@ func SettingOfField(field Symbol) (Setting, bool) {
 		return setting, ok
 	}
 	return 0, false
+}
+
+// FieldsOf returns the fields that hold a setting, in any major version.
+func (l *Library) FieldsOf(s Setting) []Symbol {
+	var fields []Symbol
+	for name, setting := range l.Fields {
+		for _, path := range l.paths {
+			if setting == s {
+				fields = append(fields, Symbol{path, name})
+			}
+		}
+	}
+	return fields
 }
 
 func (l *Library) effects(fn Symbol) Effects {

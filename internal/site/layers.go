@@ -44,6 +44,9 @@ func (f *finder) layers(inner *walk.Layer, depth int) []Layer {
 		return nil
 	}
 	layer := Layer{Name: f.nameOf(t.holder().Symbol), Pos: inner.Trail.End(), Attempts: t.rounds.attempts()}
+	if policy := inner.Repeater.Policy; policy != nil && len(inner.Calls) == 1 {
+		layer.Name = policy.Library // it is called by the outer site's own function
+	}
 	if t.holder().Symbol.Pkg == f.prog.Path {
 		layer.Pos, _ = t.header()
 	}
@@ -67,6 +70,8 @@ func (f *finder) tableOfLayer(inner *walk.Layer) *table {
 		if t = f.repeater(inner.Repeater); t == nil || !t.wraps() {
 			return t
 		}
+	} else if libraryPart(inner.Calls[0]) != known.Runs {
+		return nil // a client, which has nothing beneath it
 	}
 	for _, step := range inner.Calls {
 		for _, outer := range f.call(step) {

@@ -141,7 +141,7 @@ func (lw *lowerer) field(in ir.Instr, holder types.Type, index int) ir.Instr {
 		return in
 	}
 	field := s.Field(index)
-	d := ir.Detail{Symbol: typeSymbol(holder).Member(field.Name()), Followed: followed(field.Type())}
+	d := ir.Detail{Symbol: typeSymbol(holder).Member(field.Name()), Followed: followedField(field)}
 	if field.Pkg() != nil {
 		d.Symbol.Pkg = field.Pkg().Path()
 	}

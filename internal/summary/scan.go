@@ -138,7 +138,7 @@ func (sc *scanner) mention(u *unit, obj types.Object, effects *known.Effects) {
 		obj = o.Origin()
 	case *types.Var:
 		if o.IsField() {
-			u.configures = u.configures || followed(o.Type())
+			u.configures = u.configures || followedField(o)
 		}
 		if o.Kind() != types.PackageVar {
 			return
@@ -162,7 +162,15 @@ func followed(t types.Type) bool {
 	case ir.Signature, ir.Duration, ir.Float, ir.Client, ir.TimeChan:
 		return true
 	}
+	if options, ok := t.(*types.Slice); ok {
+		t = options.Elem()
+	}
 	return known.LibraryOf(typeSymbol(t).Pkg) != nil
+}
+
+// followedField is followed for a field, which may also be a library's setting.
+func followedField(field *types.Var) bool {
+	return followed(field.Type()) || field.Pkg() != nil && known.LibraryOf(field.Pkg().Path()) != nil
 }
 
 // effectsOf returns the effects of a function, or of a variable's initialiser.

@@ -184,5 +184,5 @@ func mayRetry(v *value) bool {
 	if transport := none.entry(v, "Transport"); transport != nil {
 		return mayRetry(transport)
 	}
-	return none.entry(v, madeKey) != nil
+	return isLibraryClient(v)
 }

@@ -160,6 +160,8 @@ func (w *walker) equals(s *state, x, y *value) []result {
 		return only(s, boolValue(xTruth == yTruth))
 	case x.kind == y.kind && (x.kind == number || x.kind == text):
 		return only(s, boolValue(x.num == y.num && x.text == y.text))
+	case x.kind == unknown && x.isCode && y.isZero():
+		return only(s, falseValue) // a failure's code is not OK
 	case y.isNamedError() && x.typ != ir.Int:
 		return w.sameError(s, x, y)
 	case x.kind == unknown && x.origins.Has(FromFailure) && s.failed() && s.statuses == 0 && !y.isZero():

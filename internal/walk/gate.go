@@ -97,8 +97,8 @@ func (w *walker) findGates(p *Path) {
 
 func (w *walker) gateOf(p *Path, d decision) *Gate {
 	g := &Gate{Trail: w.trail(d.at), Origins: d.origins, Counts: d.vars != 0}
-	if policy := w.watch.policy; policy != nil && d.origins == fromCap {
-		return &Gate{Trail: g.Trail, Counts: true, Advances: true, Counter: true, Attempts: policy.Attempts}
+	if d.origins == fromCap {
+		return &Gate{Trail: g.Trail, Counts: true, Advances: true, Counter: true, Attempts: w.watch.attempts}
 	}
 	t, exits := d.test, d.choice == 1
 	for t != nil && t.y.kind == boolean { // a negation

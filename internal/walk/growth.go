@@ -47,7 +47,7 @@ func (g *growth) bound(count *variable, limit float64) {
 
 // describe says what limits a wait that depends on these variables.
 func (g *growth) describe(wait *Wait, vars varSet) {
-	wait.Ceiling = vars&g.limited != 0
+	wait.Ceiling = vars&g.limited != 0 || wait.Origins.Has(fromCeiling)
 	wait.Overflows = vars&g.raised != 0 && vars&g.guarded == 0
 	for count, limit := range g.bounds {
 		if vars&count.bit != 0 && (wait.CountBound == 0 || int(limit) < wait.CountBound) {

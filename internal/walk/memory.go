@@ -193,10 +193,10 @@ func (w *walker) load(s *state, p *place, t ir.Type) *value {
 		return v
 	}
 	r := w.snapshot(s, p)
-	if base := w.content(s, p, t); base.kind != record {
-		if len(r.keys) == 0 {
-			return base
-		}
+	switch base := w.content(s, p, t); {
+	case len(r.keys) == 0 && (base.kind != record || len(base.keys) > 0):
+		return base
+	case base.kind != record:
 		r.base = base
 	}
 	return r

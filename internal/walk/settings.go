@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
@@ -13,24 +12,14 @@ import (
 // A library's policies, options and clients are all one kind of object: it has
 // madeKey, and a key for each setting that it gives.
 
-// A Policy is how a retry library has been told to retry.
-type Policy struct {
-	Library string
-	// Attempts is the cap, or 0 if there is none or it is not a constant.
-	Attempts int
-	// Capped is set when there may be a cap, and Timed when a time limit.
-	Capped, Timed bool
-	// Waits is set when there may be a delay, which Delay gives if it is constant.
-	Waits bool
-	Delay time.Duration
-	// Jitter holds FromRandom if the delay is random, and FromForeign if it may be.
-	Jitter Origins
-
-	library   *known.Library
-	values    [known.SettingCount]*value
-	content   *value // what else was put in the object, such as headers
-	transport bool
-}
+const (
+	// unsureKey marks an object that was made from settings that are not known.
+	unsureKey = "·unsure"
+	// keptKey marks one that outlives what the walk has seen of it.
+	keptKey = "·kept"
+	// headersKey marks one that adds headers whose names are not known.
+	headersKey = "·headers"
+)
 
 var settingKeys = func() (keys [known.SettingCount]string) {
 	for i := range keys {
@@ -41,34 +30,32 @@ var settingKeys = func() (keys [known.SettingCount]string) {
 
 func settingKey(s known.Setting) string { return settingKeys[s] }
 
-// unsureKey marks an object that was made from settings that are not known.
-const unsureKey = "·unsure"
+// givenAt returns the value of a setting, with the instruction that gives it.
+func givenAt(at spot, v *value) *value {
+	c := *v
+	c.given = &Step{at.frame.fn, at.instr}
+	return &c
+}
 
 func (w *walker) newSettings(at spot, s *state, name known.Symbol) *place {
 	p := w.allocate(s, at, "settings")
-	w.set(s, p, madeKey, &value{kind: present, name: name})
+	w.set(s, p, madeKey, givenAt(at, &value{kind: present, name: name}))
 	return p
 }
 
 // configureLiteral gives a new variable of a library's type its zero settings.
 func (w *walker) configureLiteral(at spot, s *state, p *place, typ known.Symbol) {
-	library := known.LibraryOf(typ.Pkg)
-	if library == nil || at.frame.fn.Detail(at.instruction()).Types[0] != ir.Struct {
-		return
-	}
-	if row, ok := library.RowOf(typ); ok {
-		w.set(s, p, madeKey, &value{kind: present, name: typ})
-		w.apply(s, p, row.Sets, nil)
+	if row, ok := known.RowOf(typ); ok && row.Does == known.Sets && at.frame.fn.Detail(at.instruction()).Types[0] == ir.Struct {
+		w.set(s, p, madeKey, givenAt(at, &value{kind: present, name: typ}))
+		for _, a := range row.Sets {
+			w.apply(at, s, p, a, nil)
+		}
 	}
 }
 
 // preset returns the settings that a library's variable holds.
 func (w *walker) preset(name known.Symbol) *value {
-	library := known.LibraryOf(name.Pkg)
-	if library == nil {
-		return nil
-	}
-	row, ok := library.RowOf(name)
+	row, ok := known.RowOf(name)
 	if !ok {
 		return nil
 	}
@@ -79,211 +66,196 @@ func (w *walker) preset(name known.Symbol) *value {
 	return r
 }
 
-func (w *walker) apply(s *state, p *place, assigns []known.Assign, args []*value) {
-	for _, a := range assigns {
-		switch {
-		case a.Arg < 0:
-			w.set(s, p, settingKey(a.Setting), numberValue(a.Value))
-		case a.Arg < len(args):
-			s.ownHeap().set(w.child(p, settingKey(a.Setting)).id, args[a.Arg])
-		}
+func (w *walker) apply(at spot, s *state, p *place, a known.Assign, args []*value) {
+	v, slot := numberValue(a.Value), w.child(p, settingKey(a.Setting))
+	switch {
+	case a.Arg >= len(args): // an older version, with fewer parameters
+		return
+	case a.Arg >= 0 && args[a.Arg].kind == number:
+		v.num += args[a.Arg].num
+	case a.Arg >= 0:
+		v = args[a.Arg]
 	}
+	if v = givenAt(at, v); a.Appends {
+		v = &value{kind: list, parts: append(slices.Clip(alternatives(s.held(slot))), v)}
+	}
+	s.ownHeap().set(slot.id, v)
 }
 
-// inherit copies into p the settings that an argument holds.
-func (w *walker) inherit(s *state, p *place, arg *value) {
-	if arg.kind == list {
-		for _, part := range arg.parts {
-			w.inherit(s, p, part)
-		}
-		return
+// alternatives returns the elements of a setting that may be a list.
+func alternatives(v *value) []*value {
+	switch {
+	case v == nil, v.kind == null:
+		return nil
+	case v.kind == list:
+		return v.parts
 	}
-	if s.entry(arg, madeKey) == nil {
-		return
-	}
-	for _, key := range append(settingKeys[:], unsureKey, contentKey) {
-		if v := s.entry(arg, key); v != nil {
-			s.ownHeap().set(w.child(p, key).id, v)
-		}
-	}
+	return []*value{v}
 }
 
-// configure gathers the settings of a call: its receiver's, its row's and its
-// arguments'.
+// configure gives p the settings of a call: its row's constants, then those that
+// its arguments hold, then those that they are.
 func (w *walker) configure(c *call, s *state, row known.Row, p *place) {
 	params := c.params()
-	w.apply(s, p, row.Sets, nil)
+	for _, a := range row.Sets {
+		if a.Arg < 0 {
+			w.apply(c.at, s, p, a, nil)
+		}
+	}
 	for i, arg := range params {
 		taken := slices.ContainsFunc(row.Sets, func(a known.Assign) bool { return a.Arg == i }) || row.Does == known.Runs && i == row.Op
-		if !taken {
-			w.inherit(s, p, arg)
-			if w.hidesSettings(c, s, i, arg) {
-				w.set(s, p, unsureKey, trueValue)
-			}
+		isZero := arg.kind == record && len(arg.keys) == 0 && arg.base == nil && row.Does != known.Runs
+		if !taken && !isZero && !w.inherit(s, p, arg) && c.mayPassSettings(i) {
+			w.set(s, p, unsureKey, trueValue)
 		}
 	}
-	w.apply(s, p, slices.DeleteFunc(slices.Clone(row.Sets), func(a known.Assign) bool { return a.Arg < 0 }), params)
+	for _, a := range row.Sets {
+		if a.Arg >= 0 {
+			w.apply(c.at, s, p, a, params)
+		}
+	}
 }
 
-// hidesSettings reports whether an argument is a policy or an option that the
-// walk cannot read.
-func (w *walker) hidesSettings(c *call, s *state, i int, arg *value) bool {
-	if arg.kind == list {
-		return slices.ContainsFunc(arg.parts, func(part *value) bool {
-			return s.entry(part, madeKey) == nil && part.bare().kind != number && !part.isError()
-		})
+// mayPassSettings reports whether an argument has the type of a policy, or of a
+// list of options.
+func (c *call) mayPassSettings(param int) bool {
+	args := c.at.instruction().Args
+	i := len(args) - len(c.params()) + param
+	return i < 0 || slices.Contains([]ir.Type{ir.Interface, ir.Struct, ir.Slice}, c.at.frame.fn.TypeOf(args[i]))
+}
+
+// inherit copies into p the settings that a value holds, and reports whether it
+// could read them all.
+func (w *walker) inherit(s *state, p *place, from *value) bool {
+	if from.kind == list || from.kind == null {
+		read := true
+		for _, part := range from.parts {
+			read = w.inherit(s, p, part) && read
+		}
+		return read
 	}
-	in := c.at.instruction()
-	if s.entry(arg, madeKey) != nil || arg.kind == null || len(in.Args) < len(c.params()) {
+	object := w.settingsIn(s, from)
+	if object == nil {
 		return false
 	}
-	t := c.at.frame.fn.TypeOf(in.Args[len(in.Args)-len(c.params())+i])
-	return !c.method && (t == ir.Interface || t == ir.Struct || t == ir.Slice)
+	for setting, v := range w.settingsOf(s, object) {
+		if v != nil {
+			s.ownHeap().set(w.child(p, settingKeys[setting]).id, v)
+		}
+	}
+	for _, key := range []string{unsureKey, headersKey} {
+		if s.entry(object, key) != nil {
+			w.set(s, p, key, trueValue)
+		}
+	}
+	if content := w.otherContent(s, object); content != nil {
+		w.add(s, p, contentKey, content)
+	}
+	return true
 }
 
-// policyOf reads the settings of an object, or returns nil if it has none.
-func (w *walker) policyOf(at spot, s *state, object *value) *Policy {
-	made := s.entry(object, madeKey)
-	if made == nil || known.LibraryOf(made.name.Pkg) == nil {
-		return nil
-	}
-	library := known.LibraryOf(made.name.Pkg)
-	p := &Policy{Library: library.Name, library: library}
-	for _, a := range library.Defaults {
-		p.values[a.Setting] = numberValue(a.Value)
-	}
-	unsure := w.readSettings(at, s, p, object, 0)
-
-	var settings known.Settings
-	for i, v := range p.values {
-		if v != nil {
-			settings[i] = known.Amount{Set: true, Constant: v.kind == number || v.kind == boolean, Value: v.num}
-		}
-	}
-	if fn := p.values[known.DelayFunc]; fn != nil && s.entry(fn, madeKey) == nil {
-		origins := w.probeDelay(at, s, fn)
-		settings[known.Jitter] = known.Amount{Set: true, Constant: !origins.Has(FromForeign)}
-		if origins.Has(FromRandom) {
-			settings[known.Jitter].Value = 1
-		}
-		if settings[known.Delay].Is(0) {
-			settings[known.Delay] = known.Amount{Set: true}
-		}
-	} else if settings[known.MaxJitter].Set && settings[known.MaxJitter].Is(0) {
-		settings[known.Jitter] = known.Amount{}
-	}
-	library.Adjust(&settings)
-
-	attempts, retries := settings[known.Attempts], settings[known.Retries]
-	switch {
-	case retries.Set && retries.Constant && retries.Value >= 0:
-		p.Capped, p.Attempts = true, int(retries.Value)+1
-	case !attempts.Is(0) && attempts.Constant:
-		p.Capped, p.Attempts = true, max(int(attempts.Value), 1)
-	default:
-		p.Capped = !attempts.Is(0) || retries.Set && !retries.Constant
-	}
-	p.Timed = !settings[known.Elapsed].Is(0)
-	p.Waits = !settings[known.Delay].Is(0)
-	if p.values[known.DelayFunc] == nil && settings[known.Delay].Constant {
-		p.Delay = time.Duration(settings[known.Delay].Value)
-	}
-	switch jitter := settings[known.Jitter]; {
-	case jitter.Set && !jitter.Constant:
-		p.Jitter = FromForeign
-	case jitter.Value > 0:
-		p.Jitter = FromRandom
-	}
-	if unsure {
-		p.Capped, p.Attempts, p.Waits, p.Jitter = true, 0, true, FromForeign
-		p.values[known.Narrowed] = trueValue
+// derivedSettings returns a new object with the settings of a call's receiver.
+func (w *walker) derivedSettings(c *call, s *state) *place {
+	p := w.newSettings(c.at, s, c.name)
+	if c.method && !w.inherit(s, p, c.args[0]) {
+		w.set(s, p, unsureKey, trueValue)
 	}
 	return p
 }
 
-// readSettings reports whether there may be more than it could read.
-func (w *walker) readSettings(at spot, s *state, p *Policy, object *value, depth int) (unsure bool) {
-	if s.entry(object, madeKey) == nil || depth > 2 {
-		return true
-	}
-	for i := range p.values {
-		p.values[i] = cmp.Or(s.entry(object, settingKeys[i]), p.values[i])
-	}
-	p.content = cmp.Or(s.entry(object, contentKey), p.content)
-	unsure = s.entry(object, unsureKey) != nil
-	if fn := s.entry(object, settingKey(known.DelayFunc)); fn != nil && s.entry(fn, madeKey) != nil {
-		if made := s.entry(fn, madeKey); made.name.Base() == "CombineDelay" {
-			p.values[known.DelayFunc] = s.entry(fn, settingKey(known.DelayFunc))
-		} else {
-			unsure = w.readSettings(at, s, p, fn, depth+1) || unsure
+// settingsIn returns the object that a value is or points to, or nil if that is
+// not a library's or may have been overwritten.
+func (w *walker) settingsIn(s *state, v *value) *value {
+	if v = v.bare(); v.kind == present && v.at != nil && v.at.field != nil && s.entry(v, madeKey) == nil {
+		// The address of a field or a variable. Its own value must not be cached as
+		// a struct's unless it is one.
+		if known.LibraryOf(v.at.field.Symbol.Pkg) == nil && (v.at.field.Followed || v.at.parent == nil) {
+			v = w.load(s, v.at, ir.Struct)
 		}
 	}
-	nested := s.entry(object, settingKey(known.Nested))
-	switch {
-	case nested == nil, nested.typ == ir.Request:
-	case nested.kind == function: // it makes the settings
-		results := w.aside(s, func(s *state) []result { return w.callValue(at, s, nested, nil, []ir.Type{ir.Interface}) })
-		unsure = unsure || len(results) != 1 || w.readSettings(at, results[0].state, p, results[0].value, depth+1)
-	default:
-		unsure = w.readSettings(at, s, p, nested, depth+1) || unsure
+	made := s.entry(v, madeKey)
+	if made == nil || known.LibraryOf(made.name.Pkg) == nil || v.base != nil || s.held(v.at) != nil {
+		return nil
 	}
-	return unsure
+	return v
 }
 
-// aside runs something without its having any effect on a path.
-func (w *walker) aside(s *state, run func(*state) []result) []result {
-	t := s.fork()
-	t.phase = before
-	call := w.goal.call
-	w.goal.call = noCall
-	defer func() { w.goal.call = call }()
-	return run(t)
-}
-
-// probeDelay returns the origins of what a library's delay function returns.
-func (w *walker) probeDelay(at spot, s *state, fn *value) Origins {
-	if fn.kind == list {
-		var origins Origins
-		for _, part := range fn.parts {
-			origins |= w.probeDelay(at, s, part)
+// settingsOf returns what an object gives each setting. Where it is kept for
+// later, one that it leaves at its default may be set by other code.
+func (w *walker) settingsOf(s *state, object *value) (values [known.SettingCount]*value) {
+	made := s.entry(object, madeKey)
+	kept := object.kind == record || s.entry(object, keptKey) != nil || object.at.lookup(madeKey).settled != nil
+	for i := range values {
+		v := s.entry(object, settingKeys[i])
+		isDefault := v == nil || v.given == nil || made.given != nil && *v.given == *made.given
+		if kept && isDefault && w.isSetFromAfar(made, known.Setting(i)) {
+			v = unknownOf(ir.Void, FromForeign)
 		}
-		return origins
+		values[i] = v
 	}
-	if fn.kind != function {
-		return FromForeign
-	}
-	if library := known.LibraryOf(fn.name.Pkg); library != nil {
-		return delayOrigins(library, fn.name)
-	}
-	body := w.prog.Func(fn.name)
-	if body == nil {
-		return FromForeign
-	}
-	var args []*value
-	for i := fn.receivers(); i < body.Params; i++ {
-		args = append(args, unknownOf(body.Instrs[i].Type, 0))
-	}
-	results := w.aside(s, func(s *state) []result {
-		c := &call{at: at, args: args, results: body.Results}
-		w.resolveValue(c, fn)
-		return w.inline(c, s)
-	})
-	origins := FromForeign
-	if len(results) > 0 {
-		origins = 0
-	}
-	for _, r := range results {
-		origins |= r.value.results()[0].origins
-	}
-	return origins
+	return values
 }
 
-func delayOrigins(library *known.Library, fn known.Symbol) Origins {
-	switch row, _ := library.RowOf(fn); {
-	case row.Does == known.GivesJitter:
-		return FromRandom
-	case row.Does == known.GivesDelay && len(row.Sets) > 0:
-		return 0
+// isSetFromAfar reports whether the program assigns a setting of some object that
+// it did not make on the spot.
+func (w *walker) isSetFromAfar(made *value, setting known.Setting) bool {
+	packages := []string{w.prog.Path}
+	if made.given != nil {
+		packages = appendNew(packages, made.given.Func.Symbol.Pkg)
 	}
-	return FromForeign
+	for _, field := range known.LibraryOf(made.name.Pkg).FieldsOf(setting) {
+		for _, pkg := range packages {
+			for _, store := range w.prog.Package(pkg).Stores(field) {
+				fn := store.Func
+				if !makes(fn, fn.Instrs[fn.Instrs[store.Instr].Args[0]].Args[0]) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// makes reports whether an operand is a new variable, or what a library returned.
+func makes(fn *ir.Func, object ir.Ref) bool {
+	if object < 0 {
+		return false
+	}
+	in := &fn.Instrs[object]
+	return in.Op == ir.Alloc || in.Op == ir.Call && known.LibraryOf(fn.Detail(in).Symbol.Pkg) != nil
+}
+
+// otherContent returns what was put in an object beside its settings, such as a
+// request's headers, or nil.
+func (w *walker) otherContent(s *state, object *value) *value {
+	content, header := s.entry(object, contentKey), s.entry(object, "Header")
+	if header == nil {
+		return content
+	}
+	return w.describe(s, ir.Void, header, cmp.Or(content, nilValue))
+}
+
+// joinOptions returns the longer of two lists of options if it only adds to the
+// other, or nil. What an added option holds is unknown after the merge.
+func joinOptions(v, w *value) *value {
+	if len(v.parts) < len(w.parts) {
+		v, w = w, v
+	}
+	if v.kind != list || w.kind != list && w.kind != null || len(v.parts) == 0 ||
+		known.LibraryOf(v.parts[0].bare().name.Pkg) == nil || !slices.EqualFunc(v.parts[:len(w.parts)], w.parts, (*value).equal) {
+		return nil
+	}
+	return v
+}
+
+// isLibraryClient reports whether a settled value is a client that a library
+// built, as opposed to a policy or an option.
+func isLibraryClient(v *value) bool {
+	var none state
+	made := none.entry(v, madeKey)
+	if made == nil {
+		return false
+	}
+	row, _ := known.RowOf(made.name)
+	return row.Does == known.Builds || none.entry(v, settingKey(known.Nested)) != nil
 }

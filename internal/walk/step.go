@@ -116,6 +116,9 @@ func (w *walker) assign(at spot, s *state, p *place, v *value) {
 	if v.typ == ir.Response && !p.fresh {
 		s.marks |= ClosedBody // by whoever it was stored for
 	}
+	if slices.Contains(settingKeys[:], p.key) {
+		v = givenAt(at, v)
+	}
 	if p.key == anyKey {
 		w.add(s, p.parent, anyKey, v)
 		return

@@ -23,7 +23,7 @@ func (o *Operation) IsPlainSend() bool {
 // LacksContext reports whether the library could have been given a context to
 // cut its waits short, and certainly was not.
 func (p *Policy) LacksContext() bool {
-	if p.values[known.Context] != nil || p.Jitter.Has(FromForeign) {
+	if p.values[known.Context] != nil || p.unsure {
 		return false
 	}
 	for _, row := range p.library.Rows {

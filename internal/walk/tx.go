@@ -53,6 +53,9 @@ func (w *walker) begin(c *call, s *state) []result {
 	if s.phase == second && s.ownTx != nil && !w.onTx(c) {
 		s.heldTx = s.ownTx
 	}
+	if !c.fallible() && c.effects.Has(known.Remote) && c.returns(ir.Pointer) {
+		return w.beginOnHandle(c, s)
+	}
 	results := w.statement(c, s)
 	for _, r := range results {
 		values := r.value.results()
@@ -65,6 +68,19 @@ func (w *walker) begin(c *call, s *state) []result {
 			handle = values[0]
 		}
 		w.target(handle).tx = tx
+	}
+	return results
+}
+
+// beginOnHandle is begin for a library that reports failure in its handle's Error.
+func (w *walker) beginOnHandle(c *call, s *state) []result {
+	fallible := *c
+	fallible.results = []ir.Type{ir.Pointer, ir.Error}
+	results := w.begin(&fallible, s)
+	for i, r := range results {
+		o := outcomeOf(r)
+		w.set(r.state, w.target(o.first), "Error", o.err)
+		results[i].value = o.first
 	}
 	return results
 }

@@ -32,6 +32,7 @@ const (
 	fromKey                          // holds an idempotency key
 	fromLibrary                      // a library's own test
 	fromCap                          // a library's count of attempts
+	fromCeiling                      // a delay that a library keeps under a ceiling
 	fromFreshKey                     // holds a key that is made anew in each attempt
 	fromPower                        // a power of the count
 )
@@ -88,6 +89,8 @@ type value struct {
 	// counter is set for an unknown value that equals a loop variable plus num.
 	counter *variable
 	test    *test
+	// given is the instruction that made the value a library's setting.
+	given *Step
 }
 
 // A test is the comparison that an unknown boolean came from.
@@ -305,6 +308,9 @@ func join(v, w *value) *value {
 			j.parts[i] = join(part, w.parts[i])
 		}
 		return &j
+	}
+	if options := joinOptions(v, w); options != nil {
+		return options
 	}
 	j := derive(max(v.typ, w.typ), v, w)
 	j.born, j.text = max(v.born, w.born), joinText(v.text, w.text)

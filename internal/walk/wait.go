@@ -86,7 +86,7 @@ func (w *walker) receive(at spot, s *state, channel *value) []result {
 	if in.Flags&ir.CommaOK == 0 {
 		return only(s, v)
 	}
-	if t == ir.TimeChan {
+	if t == ir.TimeChan && !channel.origins.Has(FromForeign) { // a library may close its own
 		return only(s, tupleOf(v, trueValue))
 	}
 	return only(s, tupleOf(v, unknownOf(ir.Bool, FromStop)))

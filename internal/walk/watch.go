@@ -15,6 +15,8 @@ type watch struct {
 	// policy is set when it is a library that goes round, at call.
 	policy *Policy
 	call   ir.Ref
+	// attempts is the cap that a library keeps, for itself or for the loop.
+	attempts int
 	handed map[known.Symbol]bool
 
 	variables []*variable
@@ -341,6 +343,9 @@ func (w *walker) innerRetry(s *state, at spot, r Repeater) {
 	if !ok {
 		if r.Policy != nil || w.retries(r) {
 			layer = &Layer{Repeater: r, Trail: w.trail(at), frame: at.frame}
+			if r.Policy != nil {
+				layer.Calls = []Step{{at.frame.fn, at.instr}}
+			}
 			for step := at.frame; step != x.frame && step.caller.frame != nil; step = step.caller.frame {
 				layer.Calls = append(layer.Calls, Step{step.caller.frame.fn, step.caller.instr})
 			}
