@@ -15,6 +15,10 @@ linters:
     - unconvert
     - unparam
     - usestdlibvars
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*database/sql.Tx).Rollback
   exclusions:
     presets:
       - std-error-handling

@@ -52,3 +52,10 @@ func TestCheckoutHasExactlyTheFiveBugs(t *testing.T) {
 		assert.Contains(t, out, line[1], "the README quotes a finding that has changed")
 	}
 }
+
+func TestREADMEShowsARealFix(t *testing.T) {
+	patch := run(t, 0, "-fix", "-diff", "./examples/checkout")
+	quoted := regexp.MustCompile("(?s)```diff\n(.*?)```").FindStringSubmatch(readme(t))
+	require.NotNil(t, quoted)
+	assert.Contains(t, strings.ReplaceAll(patch, "\r\n", "\n"), quoted[1])
+}

@@ -14,7 +14,7 @@ func (s *server) reserve(ctx context.Context, sku string) error {
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback() //nolint:errcheck // fails only after Commit
+	defer tx.Rollback()
 	for range 3 {
 		_, err = tx.ExecContext(ctx, "UPDATE stock SET count = count - 1 WHERE sku = $1", sku)
 		if err == nil {
