@@ -80,10 +80,13 @@ func bench(runs int, workloads []string) error {
 		return err
 	}
 	defer os.RemoveAll(bin)
-	build := exec.Command("go", "build", "-o", bin,
-		"github.com/retrylint/retrylint/cmd/retrylint", "honnef.co/go/tools/cmd/staticcheck", "./drivers/bench/nothing")
-	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, out)
+	for _, build := range []*exec.Cmd{
+		exec.Command("go", "build", "-C", "..", "-o", bin, "./cmd/retrylint"),
+		exec.Command("go", "build", "-o", bin, "honnef.co/go/tools/cmd/staticcheck", "./drivers/bench/nothing"),
+	} {
+		if out, err := build.CombinedOutput(); err != nil {
+			return fmt.Errorf("%w: %s", err, out)
+		}
 	}
 	var results []costs
 	for _, workload := range workloads {
