@@ -5,9 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"go/format"
 	"go/token"
 	"slices"
+	"sort"
 
+	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/go/analysis"
 )
 
@@ -34,40 +37,48 @@ type Set struct{ edits []Edit }
 // in the set, adds none. An edit that the set already holds is not repeated.
 // Insertions at one point keep the order in which they were added.
 func (s *Set) Add(edits []Edit) bool {
-	merged := slices.Clone(s.edits)
-	for _, e := range edits {
-		if !slices.Contains(s.edits, e) {
-			merged = append(merged, e)
-		}
-	}
-	slices.SortStableFunc(merged, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	for i := 1; i < len(merged); i++ {
-		if merged[i-1].End > merged[i].Start {
+	var added []Edit
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), compare) {
+		from, _ := slices.BinarySearchFunc(s.edits, e, compare)
+		to := s.after(e)
+		switch {
+		case slices.Contains(s.edits[from:to], e):
+			continue
+		case to > 0 && s.edits[to-1].End > e.Start, to < len(s.edits) && e.End > s.edits[to].Start,
+			len(added) > 0 && added[len(added)-1].End > e.Start:
 			return false
 		}
+		added = append(added, e)
 	}
-	s.edits = merged
+	for _, e := range added {
+		s.edits = slices.Insert(s.edits, s.after(e), e)
+	}
 	return true
+}
+
+func compare(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
+
+// after returns the index of the first edit that comes after e.
+func (s *Set) after(e Edit) int {
+	return sort.Search(len(s.edits), func(i int) bool { return compare(s.edits[i], e) > 0 })
 }
 
 const bom = "\ufeff"
 
 // Apply returns src with the edits made, without the imports that they orphan
-// or repeat, and formatted. Line endings and a byte order mark are kept.
+// or repeat, and formatted where it has changed. Line endings and a byte order
+// mark are kept.
 func (s *Set) Apply(src []byte, names Names) ([]byte, error) {
-	var edited []byte
-	last := 0
 	for _, e := range s.edits {
 		if e.Start < 0 || e.End < e.Start || e.End > len(src) {
 			return nil, fmt.Errorf("an edit of bytes %d to %d lies outside the file", e.Start, e.End)
 		}
-		edited = append(append(edited, src[last:e.Start]...), e.New...)
-		last = e.End
 	}
-	out, err := tidy(append(edited, src[last:]...), names)
+	out, err := tidy(s.splice(src), names)
 	if err != nil {
 		return nil, err
 	}
+	out = keepLayout(bytes.ReplaceAll(bytes.TrimPrefix(src, []byte(bom)), []byte("\r\n"), []byte("\n")), out)
 	if 2*bytes.Count(src, []byte("\r\n")) > bytes.Count(src, []byte("\n")) {
 		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
 	}
@@ -75,4 +86,34 @@ func (s *Set) Apply(src []byte, names Names) ([]byte, error) {
 		out = append([]byte(bom), out...)
 	}
 	return out, nil
+}
+
+func (s *Set) splice(src []byte) (edited []byte) {
+	last := 0
+	for _, e := range s.edits {
+		edited = append(append(edited, src[last:e.Start]...), e.New...)
+		last = e.End
+	}
+	return append(edited, src[last:]...)
+}
+
+// keepLayout undoes the formatting of the lines that no fix has changed, which
+// would only clutter the review of a file that gofmt had not seen.
+func keepLayout(original, fixed []byte) []byte {
+	formatted, err := format.Source(original)
+	if err != nil || bytes.Equal(formatted, original) {
+		return fixed
+	}
+	var merged Set
+	for _, version := range [][]byte{fixed, original} {
+		for _, e := range udiff.Lines(string(formatted), string(version)) {
+			merged.Add([]Edit{Edit(e)})
+		}
+	}
+	// Half of a change, such as the move of an import, would alter the meaning.
+	out := merged.splice(formatted)
+	if again, err := format.Source(out); err != nil || !bytes.Equal(again, fixed) {
+		return fixed
+	}
+	return out
 }

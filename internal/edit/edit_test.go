@@ -81,3 +81,9 @@ func TestApplyRejectsWhatWouldBreakTheFile(t *testing.T) {
 	_, err = set.Apply([]byte("package p\n"), nil)
 	assert.ErrorContains(t, err, "outside the file")
 }
+
+func TestApplyFormatsOnlyWhatChanges(t *testing.T) {
+	got, err := replace("package p\n\nvar a   = 1\n\nvar b   = 2\n\nvar c   = 3\n", "2", "20+2")
+	require.NoError(t, err)
+	assert.Equal(t, "package p\n\nvar a   = 1\n\nvar b = 20 + 2\n\nvar c   = 3\n", got)
+}
