@@ -65,12 +65,38 @@ func (d *draft) delaysOf(wait *walk.Wait) []ast.Expr {
 	case d.isDictated(wait):
 		return d.fallbacks(delay, maxCallDepth)
 	}
+	if onFailure := d.setOnFailure(d.local(delay), wait); onFailure != nil {
+		return onFailure
+	}
 	// Where the delay is also logged, the log should have the real one.
 	v := d.local(delay)
 	if def, ok := d.definition(v); ok && isDuration(d.info.TypeOf(def.value)) && d.isOnlyLoggedBesides(v, delay) {
 		return []ast.Expr{def.value}
 	}
 	return []ast.Expr{delay}
+}
+
+// setOnFailure returns the values that failures give to a delay which otherwise
+// sets a loop's usual pace. That pace may be one that has to be kept, as a lease's is.
+func (d *draft) setOnFailure(v *types.Var, wait *walk.Wait) (found []ast.Expr) {
+	r := d.round()
+	if v == nil || r == nil || !holds(r.fn.body, v.Pos()) || !slices.ContainsFunc(d.site.Paths, func(p *walk.Path) bool {
+		return p.Again && !slices.Contains(d.site.Rounds, p) &&
+			slices.ContainsFunc(p.Waits, func(usual *walk.Wait) bool { return slices.Equal(usual.Trail, wait.Trail) })
+	}) {
+		return nil
+	}
+	failures := r.failures(d.site.Rounds)
+	failure, success := r.follow(query{}, failures...), r.follow(query{}, successes(failures)...)
+	for _, w := range d.writesTo(r.repeated(), v) {
+		if at := d.before(w.node); failure.reached[at] != nil && success.reached[at] == nil {
+			if w.value == nil || len(d.mentions(w.value, v)) > 0 {
+				return nil // the jitter would build up
+			}
+			found = append(found, w.value)
+		}
+	}
+	return found
 }
 
 // isOnlyLoggedBesides reports whether v is set in the same round as it is waited

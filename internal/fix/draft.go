@@ -115,8 +115,7 @@ func (d *draft) put(p point, r rank, lines ...string) {
 		d.insert(p.pos(), "\n"+indent+text+"\n") // the block is written on one line
 		return
 	}
-	rest := d.between(end, d.file.FileEnd)
-	first := end + token.Pos(len(rest)-len(strings.TrimLeft(rest, " \t\r\n")))
+	first := d.nextToken(end)
 	switch r {
 	case releasing:
 		d.insert(end, "\n"+indent+text)

@@ -292,7 +292,7 @@ func (f *flow) step(n ast.Node, in states) states {
 	// A wait within the operation's own call is not known to follow the failure.
 	waits := slices.ContainsFunc(f.waits, func(pos token.Pos) bool { return holds(n, pos) && pos != f.outcome.call.Lparen })
 	return in.each(func(before state) state {
-		st := f.forget(n, before)
+		st := f.forget(n, f.dereference(n, before))
 		st.ran = st.ran || operates
 		for _, w := range writes(n) {
 			if v := f.local(w.target); w.node == n && v != nil {
@@ -307,6 +307,21 @@ func (f *flow) step(n ast.Node, in states) states {
 		}
 		return f.release(n, st)
 	})
+}
+
+// dereference notes the responses that a statement would panic on if they were nil.
+func (f *flow) dereference(n ast.Node, st state) state {
+	if _, isStatement := n.(ast.Stmt); !isStatement || has(all[*ast.BinaryExpr](n)) || has(all[*ast.FuncLit](n)) {
+		return st // it may be evaluated only in part
+	}
+	for field := range all[*ast.SelectorExpr](n) {
+		if v := f.local(field.X); v != nil && isResponse(v.Type()) && !st.vars[v].isNil {
+			known := st.vars[v]
+			known.notNil = true
+			st = st.with(v, known)
+		}
+	}
+	return st
 }
 
 // written returns what is known of the value that a write gives.

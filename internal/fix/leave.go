@@ -47,7 +47,7 @@ func (d *draft) zero(typ ast.Expr, at point) string {
 // skipsCleanup reports whether a jump from a point to the end of a node might
 // skip something that the program owes: an unlock, a close, a reply on a channel.
 // What is deferred, or was done on the way to the point, is not owed.
-func (r *round) skipsCleanup(p point, within ast.Node) bool {
+func (r *round) skipsCleanup(p point, skipped ast.Node) bool {
 	var done []string
 	for at := p; holds(r.span, at.pos()); at = r.before(at.owner) {
 		for _, stmt := range statements(at.owner)[:at.index] {
@@ -61,7 +61,7 @@ func (r *round) skipsCleanup(p point, within ast.Node) bool {
 			break
 		}
 	}
-	return some(direct[ast.Node](within), func(n ast.Node) bool {
+	return some(direct[ast.Node](skipped), func(n ast.Node) bool {
 		v, is := r.cleanup(n)
 		if !is || n.Pos() < r.span.Pos() || slices.Contains(done, r.text(n)) {
 			return false

@@ -101,7 +101,10 @@ func (s *source) isNil(e ast.Expr) bool { return s.info.Types[e].IsNil() }
 
 // mentions returns the uses of a variable within n.
 func (s *source) mentions(n ast.Node, v *types.Var) []*ast.Ident {
-	return slices.DeleteFunc(slices.Collect(all[*ast.Ident](n)), func(id *ast.Ident) bool { return v == nil || s.info.Uses[id] != v })
+	if v == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.spellings(n, v.Name())), func(id *ast.Ident) bool { return s.info.Uses[id] != v })
 }
 
 // A write is a statement or expression that may change a variable or a part of it.

@@ -11,8 +11,7 @@ import (
 	"strconv"
 )
 
-// A declaration is a name that a fix adds within a top-level declaration or,
-// if that is nil, to the package.
+// A declaration is a name that a fix adds within a node.
 type declaration struct {
 	within ast.Node
 	name   string
@@ -33,12 +32,16 @@ func firstFree(names []string, isFree func(string) bool) string {
 // newName returns a name to declare in the function that holds n. It hides
 // nothing, and no fix of another site declares it.
 func (d *draft) newName(n ast.Node, names ...string) string {
-	top := d.topLevel(n)
+	return d.newNameIn(d.topLevel(n), names...)
+}
+
+// newNameIn is newName for a variable whose scope ends with the given node.
+func (d *draft) newNameIn(scope ast.Node, names ...string) string {
 	name := firstFree(names, func(name string) bool {
-		owner := d.reserved[declaration{top, name}]
-		return (owner == nil || owner == d.site) && d.isUnused(name, top)
+		owner := d.reserved[declaration{scope, name}]
+		return (owner == nil || owner == d.site) && d.isUnused(name, scope)
 	})
-	d.declared = append(d.declared, declaration{top, name})
+	d.declared = append(d.declared, declaration{scope, name})
 	return name
 }
 
@@ -54,7 +57,20 @@ func (s *source) isUnused(name string, n ast.Node) bool {
 
 // spells reports whether n holds the name, other than as a field or a method.
 func (s *source) spells(n ast.Node, name string) bool {
-	return some(all[*ast.Ident](n), func(id *ast.Ident) bool { return id.Name == name && s.isScoped(id) })
+	return len(s.spellings(n, name)) > 0
+}
+
+// spellings returns the identifiers within n that spells looks for.
+func (s *source) spellings(n ast.Node, name string) []*ast.Ident {
+	if s.idents == nil {
+		s.idents = map[string][]*ast.Ident{}
+		for id := range all[*ast.Ident](s.file) {
+			if s.isScoped(id) {
+				s.idents[id.Name] = append(s.idents[id.Name], id)
+			}
+		}
+	}
+	return within(s.idents[name], n.Pos(), n.End())
 }
 
 // isScoped reports whether an identifier is looked up in the scopes around it.

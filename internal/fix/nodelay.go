@@ -122,7 +122,11 @@ func (d *draft) sleep(r *round, at point, delay string) string {
 		return d.std(at.pos(), "time", "Sleep") + "(" + delay + ")"
 	}
 	call := d.backoff(at.pos(), "Sleep") + "(" + ctx + ", " + delay + ")"
-	switch {
+	switch own := r.returnOnCancel(ctx); {
+	case own != nil && r.canMove(own, at) && !r.skipsCleanup(at, r.fn.body):
+		return ifThen(call+" != nil", d.text(own))
+	case r.endsWith(ctx):
+		return "_ = " + call + " // the loop's condition tests the context"
 	case r.canReturn(at):
 		return ifThen("err := "+call+"; err != nil", d.returnError(at, "err"))
 	case r.canBreak(at):
@@ -132,6 +136,29 @@ func (d *draft) sleep(r *round, at point, delay string) string {
 	}
 	d.spoiled = true // a loop that went on after its context had ended would spin
 	return ""
+}
+
+// returnOnCancel returns the statement by which the round already leaves when
+// a context has ended, or nil.
+func (r *round) returnOnCancel(ctx string) *ast.ReturnStmt {
+	for ret := range direct[*ast.ReturnStmt](r.repeated()) {
+		if len(statements(r.parent(ret))) != 1 || !holds(r.span, ret.Pos()) || len(ret.Results) != len(r.fn.results()) {
+			continue
+		}
+		if clause, ok := r.parent(ret).(*ast.CommClause); ok && clause.Comm != nil && r.text(clause.Comm) == "<-"+ctx+".Done()" {
+			return ret
+		}
+		if check, ok := r.parent(r.parent(ret)).(*ast.IfStmt); ok && check.Body == r.parent(ret) && r.text(check.Cond) == ctx+".Err() != nil" {
+			return ret
+		}
+	}
+	return nil
+}
+
+// endsWith recognises "for ctx.Err() == nil".
+func (r *round) endsWith(ctx string) bool {
+	loop, ok := r.loop.(*ast.ForStmt)
+	return ok && loop.Cond != nil && r.text(loop.Cond) == ctx+".Err() == nil"
 }
 
 // endsFunction reports whether nothing in the function follows the round.

@@ -190,7 +190,7 @@ func (d *draft) expandPost(post *ast.CallExpr, key string) bool {
 		d.replace(post.Args[0].End(), post.Args[1].End(), "")
 	}
 
-	req, err := d.newName(stmt, "req", "postReq"), d.errorNameBefore(post)
+	req, err := d.newNameIn(at.owner, "req", "postReq"), d.errorNameBefore(post)
 	d.spoiled = d.spoiled || d.isJumpedOver(at)
 	d.replace(stmt.Pos(), post.Lparen+1, req+", "+err+" := "+d.std(post.Pos(), "net/http", "NewRequest")+"("+d.std(post.Pos(), "net/http", "MethodPost")+", ")
 	d.replace(post.Rparen, post.End(), strings.ReplaceAll(strings.Join([]string{
@@ -234,7 +234,7 @@ func (d *draft) errorNameBefore(call *ast.CallExpr) string {
 			return err.Name()
 		}
 	}
-	return d.newName(stmt, "err", "reqErr")
+	return d.newNameIn(d.parent(stmt), "err", "reqErr")
 }
 
 // hoistKey makes a key once, instead of in each attempt.

@@ -39,12 +39,16 @@ func (r *round) dissect() *plainLoop {
 	}
 	loop := &plainLoop{stmt: r.loop, attempt: attempt, err: r.resultOf(call, isError)}
 	success := r.follow(query{}, outcome{call: call, status: succeeded})
-	if !r.absorb(loop, bodyOf(r.loop)) || success.lost || len(success.edges) > 0 || len(success.returns) > 0 || !r.canMove(attempt, r.before(r.loop)) {
+	if !r.absorb(loop, bodyOf(r.loop)) || success.lost || !r.canMove(attempt, r.before(r.loop)) {
+		return nil
+	}
+	// A success that seems to go round has been through the classifier, which knows better.
+	if loop.classifier == nil && len(success.edges) > 0 || len(success.returns) > 0 {
 		return nil
 	}
 	for _, log := range loop.logs {
 		// A log of the count, or of a success, has no place in the callback.
-		if !r.canMove(log, r.before(r.loop)) || success.reached[r.before(log)] != nil {
+		if !r.canMove(log, r.before(r.loop)) || success.reached[r.before(log)] != nil && !r.leadsRound(r.before(log), []outcome{{call: call, status: succeeded}}) {
 			return nil
 		}
 	}

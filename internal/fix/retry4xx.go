@@ -69,7 +69,7 @@ func (d *draft) retriesPermanentStatus() bool {
 }
 
 // isPermanentStatus is the helper's PermanentStatus, in a module that this one
-// cannot import. A test compares the two.
+// cannot import.
 func isPermanentStatus(code int) bool {
 	return code == 501 || code == 505 || code/100 == 4 && !slices.Contains([]int{408, 409, 412, 421, 423, 425, 429}, code)
 }

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/edit"
@@ -20,7 +21,10 @@ type source struct {
 	info   *types.Info
 
 	content string
-	parents map[ast.Node]ast.Node
+	// These are indexes, in source order, that are made when first needed.
+	parents     map[ast.Node]ast.Node
+	idents      map[string][]*ast.Ident
+	allComments []*ast.Comment
 
 	planned  edit.Set
 	reserved map[declaration]*site.Site
@@ -78,6 +82,12 @@ func (s *source) lineEnd(pos token.Pos) token.Pos {
 	return pos + token.Pos(len(strings.TrimSuffix(rest, "\r")))
 }
 
+// nextToken skips white space.
+func (s *source) nextToken(pos token.Pos) token.Pos {
+	rest := s.between(pos, s.file.FileEnd)
+	return pos + token.Pos(len(rest)-len(strings.TrimLeft(rest, " \t\r\n")))
+}
+
 // indent returns the white space that starts the line that holds pos.
 func (s *source) indent(pos token.Pos) string {
 	line := s.between(s.lineStart(pos), s.file.FileEnd)
@@ -85,15 +95,20 @@ func (s *source) indent(pos token.Pos) string {
 }
 
 func (s *source) comments(pos, end token.Pos) []*ast.Comment {
-	var found []*ast.Comment
-	for _, group := range s.file.Comments {
-		for _, c := range group.List {
-			if pos <= c.Pos() && c.Pos() < end {
-				found = append(found, c)
-			}
+	if s.allComments == nil {
+		for _, group := range s.file.Comments {
+			s.allComments = append(s.allComments, group.List...)
 		}
 	}
-	return found
+	return within(s.allComments, pos, end)
+}
+
+// within returns those of some nodes in source order that start in a range.
+func within[T ast.Node](nodes []T, pos, end token.Pos) []T {
+	from := func(pos token.Pos) int {
+		return sort.Search(len(nodes), func(i int) bool { return nodes[i].Pos() >= pos })
+	}
+	return slices.Clip(nodes[from(pos):from(max(pos, end))])
 }
 
 func (s *source) parent(n ast.Node) ast.Node {
@@ -130,13 +145,23 @@ func enclosing[T ast.Node](s *source, n ast.Node) (found T) {
 
 // nodeAt returns the innermost node at a position, or nil if that is in another file.
 func (s *source) nodeAt(pos token.Pos) (found ast.Node) {
-	ast.Inspect(s.file, func(n ast.Node) bool {
+	var visit func(ast.Node) bool
+	visit = func(n ast.Node) bool {
 		if n == nil || !holds(n, pos) {
 			return false
 		}
 		found = n
-		return true
-	})
+		block, ok := n.(*ast.BlockStmt)
+		if ok {
+			if list := within(block.List, block.Pos(), pos+1); len(list) > 0 {
+				ast.Inspect(list[len(list)-1], visit)
+			}
+		}
+		return !ok
+	}
+	if decls := within(s.file.Decls, s.file.FileStart, pos+1); len(decls) > 0 {
+		ast.Inspect(decls[len(decls)-1], visit)
+	}
 	return found
 }
 
@@ -181,7 +206,7 @@ func (s *source) functionOf(n ast.Node) function {
 
 // topLevel returns the declaration of the file that holds n.
 func (s *source) topLevel(n ast.Node) ast.Node {
-	for s.parent(n) != s.file {
+	for s.parent(n) != s.file && s.parent(n) != nil {
 		n = s.parent(n)
 	}
 	return n

@@ -36,6 +36,11 @@ func rollBackFirst(d *draft) string {
 	})
 	for _, p := range points {
 		d.put(p, releasing, d.rollback(r, tx, p))
+		for _, late := range statements(p.owner)[p.index:] {
+			if d.isRollback(late, tx) {
+				d.remove(late)
+			}
+		}
 	}
 	if len(points) == 0 {
 		return ""
@@ -44,11 +49,11 @@ func rollBackFirst(d *draft) string {
 }
 
 // usesAfter reports whether some path does more with a transaction after a point
-// than roll it back.
+// than roll it back unchecked. A second rollback fails.
 func (r *round) usesAfter(p point, tx *types.Var, begun outcome) bool {
 	t := r.follow(query{watched: p}, begun)
 	return slices.ContainsFunc(r.mentions(r.fn.body, tx), func(use *ast.Ident) bool {
-		if method, ok := r.parent(use).(*ast.SelectorExpr); ok && method.Sel.Name == "Rollback" {
+		if r.isRollback(r.statementOf(use), tx) {
 			return false
 		}
 		if use.Pos() >= r.span.End() {

@@ -19,6 +19,8 @@ type transaction struct {
 	// Commit, in a return or an if.
 	opening, work []ast.Stmt
 	closing       ast.Stmt
+	// lastCheck is the work's final "if err != nil { return err }", once it is folded.
+	lastCheck ast.Stmt
 }
 
 // retryWholeTx replaces the retry of one statement by a retry of its transaction.
@@ -47,6 +49,7 @@ func retryWholeTx(d *draft) string {
 	at := d.before(t.begin)
 	fields := d.policyFields(r, loop, at)
 	d.unroll(t, loop)
+	t.foldLastCheck(d.source)
 	d.adaptReturns(t, loop, r)
 	d.enclose(t, loop, r.fn, fields)
 	d.replacesSite, d.spoiled = true, d.spoiled || d.orphansSomething(r.fn.node)
@@ -98,8 +101,12 @@ func (s *source) testsNil(cond ast.Expr, v *types.Var, nilIf bool) bool {
 
 // isTxCall reports whether e is tx.name().
 func (s *source) isTxCall(e ast.Expr, tx *types.Var, name string) bool {
-	call := s.callTo(e, "(*database/sql.Tx)."+name)
-	return call != nil && s.root(call.Fun) == tx
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && method.Sel.Name == name && tx != nil && s.local(method.X) == tx
 }
 
 // isRollback recognises "tx.Rollback()" and "_ = tx.Rollback()".
@@ -226,6 +233,19 @@ func (s *source) declaresErr(t *transaction, loop *plainLoop) bool {
 		!slices.ContainsFunc(loop.attempt.Lhs, func(e ast.Expr) bool { return e != first && s.text(e) != "_" })
 }
 
+// foldLastCheck takes a final check of err out of the work, as "return err" says the same.
+func (t *transaction) foldLastCheck(s *source) {
+	last := t.work[len(t.work)-1]
+	check, _ := s.withoutRollback(last, t.tx).(*ast.IfStmt)
+	if check == nil || !s.isErrorCheck(check, t.err) || len(s.comments(last.Pos(), t.closing.Pos())) > 0 {
+		return
+	}
+	if ret := check.Body.List[0].(*ast.ReturnStmt); len(ret.Results) > 0 && s.local(ret.Results[len(ret.Results)-1]) == t.err &&
+		!slices.ContainsFunc(ret.Results[:len(ret.Results)-1], func(e ast.Expr) bool { return !s.isZero(e) }) {
+		t.work, t.lastCheck = t.work[:len(t.work)-1], last
+	}
+}
+
 // adaptReturns makes the work's returns those of a callback, and drops its rollbacks.
 func (d *draft) adaptReturns(t *transaction, loop *plainLoop, r *round) {
 	for _, stmt := range t.work {
@@ -284,7 +304,7 @@ func (d *draft) enclose(t *transaction, loop *plainLoop, fn function, fields []s
 	}
 
 	var lines []string
-	for _, c := range d.comments(first.Pos(), last.End()) {
+	for _, c := range d.comments(first.Pos(), min(d.lineEnd(last.End()), t.work[0].Pos())) {
 		lines = append(lines, c.Text)
 	}
 	policy := d.newName(first, "policy", "retryPolicy")
@@ -293,10 +313,13 @@ func (d *draft) enclose(t *transaction, loop *plainLoop, fn function, fields []s
 	call := policy + ".Tx(" + ctx + ", " + d.text(t.begin.Fun.(*ast.SelectorExpr).X) + ", " + options +
 		", func(" + inner + " " + d.std(at, "context", "Context") + ", " + t.tx.Name() + " *" + d.std(at, "database/sql", "Tx") + ") error {"
 
-	closing := "return nil\n})"
+	closing, from := "return nil\n})", t.closing.Pos()
+	if t.lastCheck != nil {
+		closing, from = "return "+t.err.Name()+"\n})", t.lastCheck.Pos()
+	}
 	if ret, ok := t.closing.(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
 		call = "return " + call
-		d.replace(ret.Pos(), ret.End(), closing)
+		d.replace(from, ret.End(), closing)
 	} else {
 		err := t.err.Name()
 		if holds(first, t.err.Pos()) {
@@ -305,22 +328,18 @@ func (d *draft) enclose(t *transaction, loop *plainLoop, fn function, fields []s
 			call = err + " = " + call
 		}
 		if ok {
-			d.replace(ret.Pos(), ret.End(), closing+"\n"+d.between(ret.Pos(), ret.Results[len(ret.Results)-1].Pos())+err)
+			d.replace(from, ret.End(), closing+"\n"+d.between(ret.Pos(), ret.Results[len(ret.Results)-1].Pos())+err)
 		} else {
 			// Commit's own wording would be untrue of the other errors.
 			d.spoiled = d.spoiled || len(d.comments(t.closing.Pos(), t.closing.End())) > 0
-			d.replace(t.closing.Pos(), t.closing.End(), closing+"\n"+ifThen(err+" != nil", d.returnError(d.before(t.closing), err)))
+			d.replace(from, t.closing.End(), closing+"\n"+ifThen(err+" != nil", d.returnError(d.before(t.closing), err)))
 		}
 	}
 	lines = append(lines, call)
 	if mention := d.firstErrMention(t); mention != nil && !d.declaresErr(t, loop) && !d.isDefinedBy(mention, fn.body) {
 		lines = append(lines, "var "+t.err.Name()+" error")
 	}
-	end := last.End()
-	if next := t.work[0].Pos(); len(d.comments(end, next)) == 0 {
-		lines, end = append(lines, ""), next
-	}
-	d.replace(first.Pos(), end, strings.Join(lines, "\n"))
+	d.replace(first.Pos(), min(d.nextToken(d.lineEnd(last.End())), t.work[0].Pos()), strings.Join(lines, "\n")+"\n")
 }
 
 // isDefinedBy reports whether id is on the left of a := that stands directly in a block.
