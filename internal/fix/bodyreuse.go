@@ -120,7 +120,7 @@ func rebuildReader(d *draft) string {
 	case ok && d.canRemake(v, def, r, d.before(send)):
 		d.remove(def.node.(ast.Stmt))
 		d.replace(body.Pos(), body.End(), d.text(def.value))
-	case isPointerTo(d.info.TypeOf(body), "bytes", "Buffer") && d.takesReader(send, body):
+	case isPointerTo(d.info.TypeOf(body), "bytes", "Buffer") && d.takesReader(send, body) && d.isUsedOnce(v):
 		d.replace(body.Pos(), body.End(), d.std(body.Pos(), "bytes", "NewReader")+"("+v.Name()+".Bytes())")
 	default:
 		return ""
@@ -142,6 +142,28 @@ func (d *draft) canRemake(v *types.Var, def write, r *round, at point) bool {
 		}
 	}
 	return d.isPure(call.Args[0]) && d.canMove(call, at) && d.isSteady(call, r.repeated())
+}
+
+// isUsedOnce reports whether a buffer is made for this retry alone. One that is
+// filled again may count on having been drained.
+func (d *draft) isUsedOnce(buffer *types.Var) bool {
+	start, repeated := d.retryStart()
+	decl := d.nodeAt(buffer.Pos())
+	if start == nil || buffer.Kind() != types.LocalVar || d.functionOf(decl) != d.functionOf(start) ||
+		d.innermostTarget(decl, token.CONTINUE) != d.innermostTarget(d.parent(start), token.CONTINUE) ||
+		len(d.mentions(extent{repeated.End(), d.topLevel(start).End()}, buffer)) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(d.writesToItself(d.topLevel(start), buffer), func(w write) bool {
+		switch value := w.value.(type) {
+		case nil:
+			_, assigned := w.node.(*ast.AssignStmt)
+			return assigned
+		case *ast.CallExpr:
+			return !d.info.Types[value.Fun].IsBuiltin() && d.callTo(value, "bytes.NewBuffer", "bytes.NewBufferString") == nil
+		}
+		return !has(all[*ast.CompositeLit](w.value))
+	})
 }
 
 // takesReader reports whether an argument's parameter is an io.Reader.

@@ -20,11 +20,18 @@ func (d *draft) delayOf(wait *walk.Wait) ast.Expr {
 	for _, pos := range trail {
 		if call := d.callAt(pos); call == nil {
 			return nil
-		} else if delay := d.onlyDuration(call); delay != nil && (pos == trail.End() || d.passesOn(call, trail)) {
+		} else if delay := d.onlyDuration(call); delay != nil && d.passesOn(call, trail) && d.couldLast(wait, delay) {
 			return delay
 		}
 	}
 	return nil
+}
+
+// couldLast reports whether a wait may last as long as an argument says. Another
+// package's function may take a timeout or a ceiling instead.
+func (s *source) couldLast(wait *walk.Wait, delay ast.Expr) bool {
+	n, constant := s.integer(delay)
+	return s.info.Types[delay].Value == nil || constant && wait.Constant && int64(wait.Delay) == n
 }
 
 // onlyDuration returns a call's argument of type time.Duration, unless it has

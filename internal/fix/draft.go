@@ -19,6 +19,7 @@ type draft struct {
 	edits    []analysis.TextEdit
 	uses     []string
 	declared []declaration
+	claims   map[token.Pos]string
 	// spoiled is set when something that the fix needs cannot be spelled. It
 	// saves a fixer from testing every name and import that it asks for.
 	spoiled bool
@@ -33,7 +34,17 @@ func (d *draft) replace(pos, end token.Pos, text string) {
 	}
 }
 
-func (d *draft) insert(pos token.Pos, text string) { d.replace(pos, pos, text) }
+// insert adds text within a line. Drivers do not agree on the order of insertions
+// at one offset, so no other fix may insert something else there.
+func (d *draft) insert(pos token.Pos, text string) {
+	if !strings.Contains(d.claims[pos], text) {
+		d.claims[pos] += text
+	}
+	d.insertLines(pos, text)
+}
+
+// insertLines adds text that may come before or after what other fixes add there.
+func (d *draft) insertLines(pos token.Pos, text string) { d.replace(pos, pos, text) }
 
 // surround leaves the text of n free for other fixes to edit.
 func (d *draft) surround(n ast.Node, before, after string) {
@@ -94,8 +105,8 @@ func (p point) pos() token.Pos {
 	return p.owner.Pos() + 1
 }
 
-// A rank orders the statements that different fixes put at one point. Drivers
-// do not agree on the order of insertions at one offset, so each has its own.
+// A rank orders the statements that different fixes put at one point, by giving
+// each an offset of its own.
 type rank uint8
 
 const (
@@ -112,17 +123,17 @@ func (d *draft) put(p point, r rank, lines ...string) {
 	end := d.lineEnd(p.pos())
 	if rest := strings.TrimSpace(d.between(p.pos(), end)); rest != "" && len(d.comments(p.pos(), end)) == 0 ||
 		p.next() != nil && p.next().Pos() < end {
-		d.insert(p.pos(), "\n"+indent+text+"\n") // the block is written on one line
+		d.insertLines(p.pos(), "\n"+indent+text+"\n") // the block is written on one line
 		return
 	}
 	first := d.nextToken(end)
 	switch r {
 	case releasing:
-		d.insert(end, "\n"+indent+text)
+		d.insertLines(end, "\n"+indent+text)
 	case leaving:
-		d.insert(d.lineStart(first), indent+text+"\n")
+		d.insertLines(d.lineStart(first), indent+text+"\n")
 	case preparing:
-		d.insert(first, strings.TrimPrefix(indent, d.indent(first))+text+"\n"+d.indent(first))
+		d.insertLines(first, strings.TrimPrefix(indent, d.indent(first))+text+"\n"+d.indent(first))
 	}
 }
 

@@ -10,6 +10,8 @@ package fix
 
 import (
 	"go/ast"
+	"go/token"
+	"maps"
 	"reflect"
 	"sync"
 
@@ -118,15 +120,21 @@ func (p *planner) try(s *site.Site, fix fixer) (*draft, Fix) {
 	if src == nil {
 		return nil, Fix{}
 	}
-	d := &draft{source: src, site: s}
+	d := &draft{source: src, site: s, claims: map[token.Pos]string{}}
 	title := fix(d)
 	if title == "" || d.spoiled {
 		return nil, Fix{}
 	}
 	suggested := &analysis.SuggestedFix{Message: title, TextEdits: d.edits}
+	for pos, text := range d.claims {
+		if other, taken := src.claimed[pos]; taken && other != text {
+			return nil, Fix{}
+		}
+	}
 	if !src.planned.Add(edit.FromFix(p.pass.Fset, suggested)) {
 		return nil, Fix{}
 	}
+	maps.Copy(src.claimed, d.claims)
 	for _, name := range d.declared {
 		src.reserved[name] = s
 	}

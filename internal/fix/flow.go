@@ -309,9 +309,9 @@ func (f *flow) step(n ast.Node, in states) states {
 	})
 }
 
-// dereference notes the responses that a statement would panic on if they were nil.
+// dereference notes the responses that n would panic on if they were nil.
 func (f *flow) dereference(n ast.Node, st state) state {
-	if _, isStatement := n.(ast.Stmt); !isStatement || has(all[*ast.BinaryExpr](n)) || has(all[*ast.FuncLit](n)) {
+	if has(all[*ast.FuncLit](n)) || some(all[*ast.BinaryExpr](n), func(e *ast.BinaryExpr) bool { return e.Op == token.LAND || e.Op == token.LOR }) {
 		return st // it may be evaluated only in part
 	}
 	for field := range all[*ast.SelectorExpr](n) {

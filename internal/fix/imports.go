@@ -80,11 +80,11 @@ func (d *draft) addImport(spec string, standard bool) {
 	end := d.lineEnd(last.End())
 	switch {
 	case decl.Rparen.IsValid() && decl.Rparen < end:
-		d.insert(decl.Rparen, "; "+spec)
+		d.insertLines(decl.Rparen, "; "+spec)
 		return
 	case decl.Rparen.IsValid():
 	case len(decls) > 1 && spec == strconv.Quote(d.helper.Path):
-		d.insert(end, "\nimport "+spec) // as the file does
+		d.insertLines(end, "\nimport "+spec) // as the file does
 		return
 	default:
 		d.replace(decl.Pos(), first.Pos(), "import (\n\t")
@@ -108,11 +108,11 @@ func (d *draft) addSpec(decl *ast.GenDecl, spec string, standard bool) {
 	case standard:
 		d.insertSpec(decl, decl.Specs[0], spec+"\n\n\t")
 	case own >= 0 && strings.Contains(spec, strconv.Quote(d.helper.Path)):
-		d.insert(d.lineEnd(decl.Specs[own].End()), "\n\t"+spec)
+		d.insertLines(d.lineEnd(decl.Specs[own].End()), "\n\t"+spec)
 	case isStandard(last):
-		d.insert(d.lineEnd(last.End()), "\n\n\t"+spec)
+		d.insertLines(d.lineEnd(last.End()), "\n\n\t"+spec)
 	default:
-		d.insert(d.lineEnd(last.End()), "\n\t"+spec)
+		d.insertLines(d.lineEnd(last.End()), "\n\t"+spec)
 	}
 }
 
@@ -122,7 +122,7 @@ func (d *draft) insertSpec(decl *ast.GenDecl, next ast.Spec, text string) {
 	if doc := next.(*ast.ImportSpec).Doc; doc != nil && decl.Lparen.IsValid() {
 		pos = doc.Pos()
 	}
-	d.insert(pos, text)
+	d.insertLines(pos, text)
 }
 
 // isOwn reports whether a package is in the module that holds the helper's copy.
@@ -141,11 +141,11 @@ func (d *draft) addFirstImport(spec string, standard bool) {
 		d.spoiled = true // there are not offsets enough to keep the edits in order
 		return
 	}
-	d.insert(end, "\n\nimport (")
-	d.insert(end+gap, ")\n\n")
+	d.insertLines(end, "\n\nimport (")
+	d.insertLines(end+gap, ")\n\n")
 	if standard {
 		d.replace(end, end+1, "\n")
-		d.insert(end+1, "\t"+spec+"\n")
+		d.insertLines(end+1, "\t"+spec+"\n")
 	} else {
 		d.replace(end+1, end+gap, "\n\t"+spec+"\n")
 	}

@@ -298,7 +298,7 @@ func (d *draft) wrapperAt(trail walk.Trail, depth int) (*round, *ast.CallExpr) {
 		return nil, nil
 	}
 	r := src.loopRound(loop)
-	r.waits = waitsOf(d.site.Paths, depth)
+	r.locate(d.site.Paths, depth)
 	return r, invoke
 }
 

@@ -18,13 +18,15 @@ import (
 // so it waits about a second each time.
 func addDelay(d *draft) string {
 	r := d.round()
-	if d.site.Immediate == nil || r == nil {
-		return ""
+	if d.site.Immediate == nil || r == nil || slices.ContainsFunc(d.site.Rounds, func(p *walk.Path) bool { return p.Tx != nil }) {
+		return "" // a wait in a transaction would hold its locks
 	}
 	c := d.counterOf(r.loop)
-	onlyFailuresRepeat := d.onlyFailuresRepeat()
-	backsOff := d.site.Kind == site.Retry && onlyFailuresRepeat
-	if backsOff && c != nil && c.limit != nil && len(r.waits) == 0 && len(d.site.Immediate.Rounds) == len(d.site.Rounds) {
+	// An answer that the program refuses is a failure too.
+	backsOff := d.site.Kind == site.Retry && !slices.ContainsFunc(d.site.Paths, func(p *walk.Path) bool {
+		return p.Again && !p.Refused && !slices.Contains(d.site.Rounds, p)
+	})
+	if backsOff && c != nil && c.limit != nil && len(r.waits) == 0 {
 		// The next round opens with the wait, which serves every failure and never follows the last.
 		at := r.first
 		guard := d.count(c, at, 0) + " > " + strconv.FormatInt(c.first, 10)
@@ -32,7 +34,7 @@ func addDelay(d *draft) string {
 		return "Back off with jitter between attempts"
 	}
 
-	points := r.unpausedFailures(d.site.Immediate.Rounds, onlyFailuresRepeat)
+	points := r.unpausedFailures(d.site.Immediate.Rounds, d.onlyFailuresRepeat())
 	if len(points) == 0 {
 		return ""
 	}

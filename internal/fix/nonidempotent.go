@@ -68,7 +68,7 @@ func (d *draft) retryStart() (start ast.Stmt, repeated ast.Node) {
 	}
 	call, ok := d.site.Syntax.(*ast.CallExpr)
 	start = d.statementOf(d.site.Syntax)
-	if !ok || start == nil || isLoop(start) || d.functionOf(start) != d.functionOf(call) {
+	if !ok || start == nil || !d.isUnconditional(call) {
 		return nil, nil
 	}
 	return start, call
@@ -88,7 +88,7 @@ func (d *draft) sendsOf(rounds []*walk.Path) (found []*ast.CallExpr) {
 				send = d.callAt(pos)
 			}
 		}
-		if send == nil {
+		if send == nil || !d.isUnconditional(send) {
 			return nil
 		}
 		if !slices.Contains(found, send) {
@@ -96,6 +96,27 @@ func (d *draft) sendsOf(rounds []*walk.Path) (found []*ast.CallExpr) {
 		}
 	}
 	return found
+}
+
+// isUnconditional reports whether a call is made once whenever its statement runs,
+// so that code put before the statement may assume what the call does.
+func (s *source) isUnconditional(call *ast.CallExpr) bool {
+	stmt := s.statementOf(call)
+	for n := ast.Node(call); n != stmt; n = s.parent(n) {
+		switch parent := s.parent(n).(type) {
+		case *ast.IfStmt:
+			if n == parent.Else {
+				return false
+			}
+		case *ast.BinaryExpr:
+			if n == parent.Y && (parent.Op == token.LAND || parent.Op == token.LOR) {
+				return false
+			}
+		case *ast.ForStmt, *ast.CaseClause, *ast.LabeledStmt:
+			return false
+		}
+	}
+	return true
 }
 
 // requestOf returns the variable whose request a call is given, or nil.

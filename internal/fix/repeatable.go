@@ -12,7 +12,7 @@ type plainLoop struct {
 	stmt    ast.Stmt
 	attempt *ast.AssignStmt
 	err     *types.Var
-	// delay is the argument of its time.Sleep, and classifier the func(error) bool
+	// delay is the argument of its wait, and classifier the func(error) bool
 	// that says what to retry. Either may be nil.
 	delay, classifier ast.Expr
 	logs              []ast.Stmt
@@ -70,14 +70,28 @@ func (r *round) absorb(loop *plainLoop, stmt ast.Stmt) bool {
 	case *ast.ReturnStmt:
 		return r.returnsOnlyError(stmt) && r.local(stmt.Results[len(stmt.Results)-1]) == loop.err
 	case *ast.ExprStmt:
-		if sleep := r.callTo(stmt.X, "time.Sleep"); sleep != nil && loop.delay == nil {
-			loop.delay = sleep.Args[0]
-			return true
+		if call, ok := stmt.X.(*ast.CallExpr); ok && slices.Contains(r.waits, call.Lparen) && loop.delay == nil {
+			loop.delay = r.onlyDuration(call)
+			return loop.delay != nil && r.onlyWaits(call, maxCallDepth)
 		}
 		loop.logs = append(loop.logs, stmt)
 		return r.isLog(stmt)
 	}
 	return stmt == loop.attempt
+}
+
+// onlyWaits reports whether a call does no more than draw a delay and sleep.
+func (s *source) onlyWaits(call *ast.CallExpr, depth int) bool {
+	fn := s.callee(call)
+	if fn == nil || fn.Pkg() == nil {
+		return s.isPure(&ast.CallExpr{Fun: call.Fun})
+	}
+	if slices.Contains([]string{"time", "context", "math", "math/rand", "math/rand/v2", s.helper.Path}, fn.Pkg().Path()) {
+		return true
+	}
+	src := s.sourceAt(fn.Origin().Pos())
+	return depth > 0 && src != nil && src.declOf(fn) != nil && src.writesOnlyLocals(src.declOf(fn)) &&
+		!some(all[*ast.CallExpr](src.declOf(fn)), func(inner *ast.CallExpr) bool { return !src.onlyWaits(inner, depth-1) })
 }
 
 // absorbTest accepts tests of the error for nil, of the count, and by a classifier
@@ -91,7 +105,7 @@ func (r *round) absorbTest(loop *plainLoop, cond ast.Expr, leaves bool) bool {
 			return r.absorbTest(loop, e.X, leaves) && r.absorbTest(loop, e.Y, leaves)
 		}
 		v, _, ok := r.nilTest(e)
-		return ok && v == loop.err || r.isPure(e) && r.testsCount(e)
+		return ok && v == loop.err || r.isPure(e) && r.testsCounter(e)
 	case *ast.CallExpr:
 		fn := r.callee(e)
 		if leaves || loop.classifier != nil || fn == nil || len(e.Args) != 1 || r.local(e.Args[0]) != loop.err ||
@@ -105,6 +119,12 @@ func (r *round) absorbTest(loop *plainLoop, cond ast.Expr, leaves bool) bool {
 		return continues || endsInJump(guard.Body.List)
 	}
 	return false
+}
+
+// testsCounter reports whether a comparison is of the loop's counter with something steady.
+func (r *round) testsCounter(e *ast.BinaryExpr) bool {
+	c := r.counterOf(r.loop)
+	return c != nil && c.limit != nil && len(r.mentions(e.X, c.v)) > 0 && r.isSteady(e.Y, r.loop)
 }
 
 // isRepeatable reports whether the work of a transaction can move into a callback
@@ -207,9 +227,13 @@ func (s *source) isQuery(call *ast.CallExpr, depth int) bool {
 		return false
 	}
 	decl := src.declOf(fn)
-	return src.onlyQueries(decl.Body, depth-1) && !slices.ContainsFunc(writes(decl.Body), func(w write) bool {
+	return src.onlyQueries(decl.Body, depth-1) && src.writesOnlyLocals(decl)
+}
+
+func (s *source) writesOnlyLocals(decl *ast.FuncDecl) bool {
+	return !slices.ContainsFunc(writes(decl.Body), func(w write) bool {
 		_, literal := w.target.(*ast.CompositeLit)
-		return !literal && src.text(w.target) != "_" && src.local(w.target) == nil
+		return !literal && s.text(w.target) != "_" && s.local(w.target) == nil
 	})
 }
 

@@ -36,7 +36,7 @@ func stopOnStatus(d *draft) string {
 	if !r.isSend(call) && !some(direct[ast.Expr](r.repeated()), func(e ast.Expr) bool { return r.responseOf(e) == resp }) {
 		return "" // it is the callee that looks at the status
 	}
-	everything := append(r.failures(d.site.Rounds), outcome{call: call}, outcome{call: call, status: succeeded})
+	anyOutcome := r.follow(query{}, outcome{call: call}, outcome{call: call, status: succeeded}, hopeless[0])
 	ok := d.stop(r, hopeless, stopper{
 		resp: resp,
 		knows: func(p point, paths states, hoist bool) bool {
@@ -47,7 +47,7 @@ func stopOnStatus(d *draft) string {
 			cond := d.isPermanent(p, name+".StatusCode", func(status int) bool {
 				return r.follow(query{}, outcome{call: call, status: status}).reached[p] != nil
 			})
-			if t := r.follow(query{}, everything...); t.early[p] || !t.reached[p].all(func(st state) bool { return st.vars[resp].notNil }) {
+			if anyOutcome.early[p] || !anyOutcome.reached[p].all(func(st state) bool { return st.vars[resp].notNil }) {
 				cond = name + " != nil && " + cond
 			}
 			return cond
@@ -175,7 +175,7 @@ func (d *draft) stop(r *round, failures []outcome, s stopper) bool {
 func (r *round) lastAttemptExit(t *trace) *ast.IfStmt {
 	for _, p := range inOrder(maps.Keys(t.reached)) {
 		gate, ok := p.next().(*ast.IfStmt)
-		if !ok || gate.Init != nil || gate.Else != nil || !endsInJump(gate.Body.List) || !r.testsCount(gate.Cond) {
+		if !ok || gate.Init != nil || gate.Else != nil || !endsInJump(gate.Body.List) || r.recurses(gate) || !r.testsCap(gate.Cond) {
 			continue
 		}
 		last := gate.Body.List[len(gate.Body.List)-1]
@@ -187,21 +187,13 @@ func (r *round) lastAttemptExit(t *trace) *ast.IfStmt {
 	return nil
 }
 
-// testsCount reports whether a condition holds once a count has reached a limit.
-func (r *round) testsCount(cond ast.Expr) bool {
+// testsCap reports whether a condition holds once the count has reached its limit.
+func (r *round) testsCap(cond ast.Expr) bool {
 	e, ok := ast.Unparen(cond).(*ast.BinaryExpr)
-	if !ok || e.Op == token.LAND {
-		return false
+	if ok && e.Op == token.LOR {
+		return r.testsCap(e.X) || r.testsCap(e.Y)
 	}
-	if e.Op == token.LOR {
-		return r.testsCount(e.X) || r.testsCount(e.Y)
-	}
-	return some(all[*ast.Ident](e), func(id *ast.Ident) bool {
-		return slices.ContainsFunc(r.writesTo(r.repeated(), r.local(id)), func(w write) bool {
-			_, steps := w.node.(*ast.IncDecStmt)
-			return r.local(w.target) != nil && (steps || w.node == r.loop && isInt(r.info.TypeOf(id)))
-		})
-	})
+	return ok && e.Op != token.LAND && slices.ContainsFunc(r.caps, func(pos token.Pos) bool { return holds(e, pos) })
 }
 
 // leave spells the statements that close a response and give up.

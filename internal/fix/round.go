@@ -24,7 +24,8 @@ type round struct {
 	span  ast.Node
 	first point
 
-	waits, recursions []token.Pos
+	// caps holds the tests of the count.
+	waits, caps, recursions []token.Pos
 }
 
 // round returns the round of the draft's site, or nil if the site is a call.
@@ -40,21 +41,30 @@ func (d *draft) round() *round {
 		r.recursions = d.site.Recursions
 	}
 	if r != nil {
-		r.waits = waitsOf(d.site.Paths, 0)
+		r.locate(d.site.Paths, 0)
 	}
 	return r
 }
 
-// waitsOf returns the waits' positions at the given depth of calls.
-func waitsOf(paths []*walk.Path, depth int) (found []token.Pos) {
+// locate finds the paths' waits and caps in a round at the given depth of calls.
+func (r *round) locate(paths []*walk.Path, depth int) {
+	add := func(list *[]token.Pos, trail walk.Trail) {
+		if depth < len(trail) && !slices.Contains(*list, trail[depth]) {
+			*list = append(*list, trail[depth])
+		}
+	}
 	for _, p := range paths {
 		for _, w := range p.Waits {
-			if !w.Incidental && depth < len(w.Trail) && !slices.Contains(found, w.Trail[depth]) {
-				found = append(found, w.Trail[depth])
+			if !w.Incidental {
+				add(&r.waits, w.Trail)
+			}
+		}
+		for _, g := range p.Gates {
+			if g.Counts && g.Advances {
+				add(&r.caps, g.Trail)
 			}
 		}
 	}
-	return found
 }
 
 func (s *source) loopRound(loop ast.Stmt) *round {

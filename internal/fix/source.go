@@ -27,6 +27,7 @@ type source struct {
 	allComments []*ast.Comment
 
 	planned  edit.Set
+	claimed  map[token.Pos]string
 	reserved map[declaration]*site.Site
 }
 
@@ -41,7 +42,7 @@ func (p *planner) source(file *ast.File) *source {
 	if content, err := p.pass.ReadFile(tokens.Name()); err == nil && len(content) == tokens.Size() {
 		src = &source{
 			planner: p, file: file, tokens: tokens, info: p.pass.TypesInfo, content: string(content),
-			reserved: map[declaration]*site.Site{},
+			claimed: map[token.Pos]string{}, reserved: map[declaration]*site.Site{},
 		}
 	}
 	p.files[file] = src

@@ -47,6 +47,10 @@ func retryWholeTx(d *draft) string {
 		return ""
 	}
 	at := d.before(t.begin)
+	if t.err.Kind() == types.LocalVar && t.err.Pos() < at.pos() &&
+		!slices.ContainsFunc(d.mentions(extent{t.err.Pos(), at.pos()}, t.err), func(use *ast.Ident) bool { return !d.isAssigned(use) }) {
+		return "" // the callback's own err would leave this one unused
+	}
 	fields := d.policyFields(r, loop, at)
 	d.unroll(t, loop)
 	t.foldLastCheck(d.source)

@@ -88,6 +88,21 @@ func Stream(s Store, body io.Reader) error {
 	return retry(func() error { return s.Put("v", body) }) // unfixed: bodyreuse
 }
 
+// The next value would be added to what was not drained.
+func BufferIsFilledAgain(s Store, values []string) (err error) {
+	var buf bytes.Buffer
+	for _, v := range values {
+		buf.WriteString(v)
+		for range 3 { // unfixed: bodyreuse
+			if err = s.Put("v", &buf); err == nil {
+				break
+			}
+			pause()
+		}
+	}
+	return err
+}
+
 func DataChangesMeanwhile(s Store, text string) (err error) {
 	body := strings.NewReader(text)
 	text = "sent"

@@ -133,6 +133,20 @@ func order(c *http.Client, base string) error {
 	return resp.Body.Close()
 }
 
+// Before the if statement, the request may be nil.
+func SentInElse(c *http.Client, base string) error {
+	for range 3 { // unfixed: nonidempotent
+		req, err := http.NewRequest(http.MethodPost, base+"/orders", nil)
+		if err != nil {
+			return err
+		} else if resp, err := c.Do(req); err == nil {
+			return resp.Body.Close()
+		}
+		pause()
+	}
+	return errors.New("failed")
+}
+
 var commonHeader = http.Header{"Accept": {"application/json"}}
 
 // The key would stay in the map, for every later request.

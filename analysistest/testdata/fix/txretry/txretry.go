@@ -20,6 +20,8 @@ var ErrBroke = errors.New("not enough money")
 
 func pause() { time.Sleep(rand.N(time.Second)) }
 
+func about(d time.Duration) { time.Sleep(d/2 + rand.N(d)) }
+
 func deadlocked(err error) bool { return err != nil && strings.Contains(err.Error(), "deadlock") }
 
 func RollbackIsDeferred(db *sql.DB) error {
@@ -124,7 +126,7 @@ func OwnVerdict(db *sql.DB) error {
 		if result, err = tx.Exec("DELETE FROM a"); err == nil {
 			break
 		}
-		time.Sleep(time.Second)
+		about(time.Second)
 	}
 	if err != nil {
 		return fmt.Errorf("delete: %w", err)
