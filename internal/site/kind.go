@@ -24,12 +24,15 @@ func (t *table) classify() Kind {
 		return t.kindWithoutRetries()
 	case t.rounds.all(t.isLocal):
 		return Local
-	case len(goesOn) > 0:
+	case len(goesOn) > 0 && !t.paginates(goesOn):
 		return t.kindOfLongLived(goesOn)
 	}
 
 	same := t.rounds.without(movesOn)
-	if len(same) == 0 {
+	if len(goesOn) > 0 {
+		same = same.without(func(p *walk.Path) bool { return p.NewInput })
+	}
+	if len(same) == 0 || t.failsOver() && !t.rounds.any(isBrokenSession) {
 		return Iterate
 	}
 	t.rounds = same
@@ -45,7 +48,18 @@ func (t *table) classify() Kind {
 // isDisguisedFailure reports whether the operation returned no error, but the
 // program found fault with its answer.
 func isDisguisedFailure(p *walk.Path) bool {
-	return p.Refused || p.Cancelled || gatedBy(p, walk.FromFailure) || p.Statuses != 0 && !p.Statuses.Has(200) && p.Singled == 0
+	return p.Refused || p.Cancelled || resendsOnAnswer(p) || gatedBy(p, walk.FromFailure) || p.Statuses != 0 && !p.Statuses.Has(200) && p.Singled == 0
+}
+
+// fewAttempts is more than most retries make, and fewer than most polls.
+const fewAttempts = 5
+
+// resendsOnAnswer reports whether a request that acts is sent a few more times
+// if its answer does not please.
+func resendsOnAnswer(p *walk.Path) bool {
+	acts := p.Request != nil && p.Request.Method != "" && p.Request.Method != "GET" && p.Request.Method != "HEAD"
+	backsOff := slices.ContainsFunc(p.Waits, func(w *walk.Wait) bool { return w.Varies })
+	return acts && isCounted(p) && awaitsState(p) && !p.Input.Has(walk.FromItem) && (backsOff || attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts)
 }
 
 func (t *table) kindWithoutRetries() Kind {
@@ -63,6 +77,8 @@ func (t *table) kindWithoutRetries() Kind {
 // kindOfLongLived classifies a loop that goes round after success too.
 func (t *table) kindOfLongLived(goesOn rows) Kind {
 	switch {
+	case t.rounds.any(isBrokenSession):
+		return Supervise
 	case goesOn.any(func(p *walk.Path) bool { return awaitsState(p) && !movesOn(p) && (hasWait(p) || isCounted(p)) }):
 		return Poll
 	case goesOn.all(isCounted):
@@ -84,6 +100,22 @@ func (t *table) pausesOnFailure(goesOn rows) bool {
 	})
 }
 
+// paginates reports whether success moves on through something that ends, at
+// another pace than failure.
+func (t *table) paginates(goesOn rows) bool {
+	usual := goesOn.waits()
+	return goesOn.all(func(p *walk.Path) bool { return p.NewInput && !p.Steps && awaitsState(p) }) && !goesOn.all(hasWait) &&
+		!slices.ContainsFunc(t.rounds.waits(), func(w *walk.Wait) bool { return slices.ContainsFunc(usual, w.SameAs) })
+}
+
+// failsOver reports whether each attempt asks anew where to go, and goes at once.
+func (t *table) failsOver() bool {
+	return !t.rounds.any(hasWait) && t.rounds.any(func(p *walk.Path) bool {
+		class := p.Operation.Class
+		return p.Input.Has(walk.FromChoice|walk.FromData) && p.Tx == nil && class != walk.Read && class != walk.Write && class != walk.Database
+	})
+}
+
 func isBrokenSession(p *walk.Path) bool {
 	return p.Again && p.Marks.Has(walk.Dialed) && p.Marks.Has(walk.Consumed)
 }
@@ -101,8 +133,7 @@ func movesOn(p *walk.Path) bool {
 	if hasWait(p) {
 		return false
 	}
-	// In a failover, each attempt asks which target is next.
-	return p.Input.Has(walk.FromChoice) || p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
+	return p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
 }
 
 // isLocal reports whether a failure is one of this machine's own.

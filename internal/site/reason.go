@@ -11,6 +11,8 @@ func (t *table) reason(kind Kind) string {
 	switch {
 	case kind != t.kind:
 		return "a wrapper has the kind of its callers"
+	case kind == Unknown:
+		return "it is too large to follow, or is never reached"
 	case kind == Local:
 		return t.whyLocal()
 	case len(t.paths) == 0:

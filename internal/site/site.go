@@ -82,10 +82,11 @@ const (
 	Periodic              // keeps the same pace whatever happens
 	Iterate               // each round has another item
 	Local                 // the operation stays on this machine
+	Unknown               // too large or too tangled to follow
 )
 
 func (k Kind) String() string {
-	return [...]string{"retry", "supervise", "poll", "periodic", "iterate", "local"}[k]
+	return [...]string{"retry", "supervise", "poll", "periodic", "iterate", "local", "unknown"}[k]
 }
 
 // Faults are the things that are wrong with a site. Each is nil if it is not.

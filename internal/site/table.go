@@ -84,7 +84,9 @@ func newTable(r walk.Repeater, observations []*walk.Observation) *table {
 			t.succeeds = append(t.succeeds, p)
 		}
 	}
-	t.kind = t.classify()
+	if t.kind = Unknown; len(observations) > 0 {
+		t.kind = t.classify()
+	}
 	return t
 }
 
@@ -118,7 +120,7 @@ func (t *table) holder() *ir.Func {
 // calls a func value that may hold one and answer with a boolean.
 func (t *table) awaitsCallback() bool {
 	fn := t.holder()
-	return !t.isCall() && len(t.paths) == 0 && fn.Effects.Has(known.Callback) &&
+	return !t.isCall() && t.kind == Local && len(t.paths) == 0 && fn.Effects.Has(known.Callback) &&
 		slices.ContainsFunc(fn.Instrs[:fn.Params], func(in ir.Instr) bool { return in.Type == ir.Signature })
 }
 

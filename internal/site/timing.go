@@ -39,11 +39,14 @@ func (t *table) immediate() *Immediate {
 		if attempts := attemptsOf(p); attempts == 1 || attempts == 2 || !needsTime(p) {
 			return false
 		}
-		if t.kind == Supervise && !t.siblings(p).any(func(q *walk.Path) bool { return q.Marks.Has(walk.Dialed) }) {
-			return false
-		}
 		// A wait that only some settings or some attempts skip is still a wait.
-		return t.siblings(p).all(t.followsAtOnce)
+		siblings := t.siblings(p)
+		if t.kind == Supervise {
+			return p.Marks.Has(walk.Dialed) && t.followsAtOnce(p) && siblings.all(func(q *walk.Path) bool {
+				return t.followsAtOnce(q) || len(q.Waits) == 0 && q.Marks.Has(walk.Consumed)
+			})
+		}
+		return siblings.all(t.followsAtOnce)
 	})
 	if len(hot) == 0 {
 		return nil
@@ -64,5 +67,5 @@ func (t *table) followsAtOnce(p *walk.Path) bool {
 	if len(p.Waits) > 0 || p.Inner != nil || p.Marks.Has(walk.MayWait) || gatedBy(p, walk.FromFailure|walk.FromForeign) {
 		return false
 	}
-	return t.kind == Supervise || !p.Marks.Has(walk.Changed) && !p.NewInput
+	return t.kind == Supervise || !p.Marks.Has(walk.Changed) && !p.NewInput && !p.Input.Has(walk.FromChoice)
 }

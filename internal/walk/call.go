@@ -235,8 +235,11 @@ func (w *walker) inline(c *call, s *state) []result {
 		w.observeFunction(f, s)
 		return nil
 	}
-	wasRefused := s.refused
+	wasRefused, phase := s.refused, s.phase
 	results := w.newRun(f).from(0, s)
+	if phase == first && c.at.frame == w.watch.frame && c.fallible() {
+		results = w.settleErrors(results)
+	}
 	for i, r := range results {
 		if r.locals = caller; i < len(results)-1 {
 			r.locals = caller.clone()

@@ -88,9 +88,8 @@ type goal struct {
 
 const noCall ir.Ref = -1
 
-// maxSteps is the budget of one walk, in instructions. The largest retries in
-// real code take about half of it.
-const maxSteps = 60_000
+// maxSteps is the budget of one walk, in instructions.
+const maxSteps = 120_000
 
 func (m *Machine) walk(g goal) []*Observation {
 	// What is too large to follow all the way is followed less deeply.

@@ -7,6 +7,32 @@ import (
 	"github.com/retrylint/retrylint/internal/known"
 )
 
+// settleErrors forks on each error that an operation's callee may or may not
+// return, such as one that it received from a channel, so that the site's tests
+// of it are not taken for tests of the answer.
+func (w *walker) settleErrors(results []result) []result {
+	var settled []result
+	for _, r := range results {
+		values := r.value.results()
+		last := len(values) - 1
+		if _, certain := values[last].truth(); certain || r.phase != first || r.failed() || r.latest == nil {
+			settled = append(settled, r)
+			continue
+		}
+		with := func(s *state, err *value) result { return result{s, resultOf(append(values[:last:last], err))} }
+		failed := r.fork()
+		if values[last].origins.Has(FromData) {
+			w.fail(failed, r.latest)
+			failed.marks |= AppError
+			settled = append(settled, with(failed, failureValue))
+		} else {
+			settled = append(settled, with(failed, &value{kind: created, typ: ir.Error, opaque: true, origins: values[last].origins}))
+		}
+		settled = append(settled, with(r.state, nilValue))
+	}
+	return settled
+}
+
 // returnFrom notes what a callee has made of the outcome of the operation.
 func (w *walker) returnFrom(c *call, callee *frame, r result, wasRefused bool) {
 	if r.phase == first && c.at.frame == w.watch.frame && r.marks.Has(Consumed) {
