@@ -137,7 +137,9 @@ func (t *table) leaking() rows {
 	return t.ownRounds().where(func(p *walk.Path) bool {
 		// A setting may say whether the caller or the callee is to close it.
 		return holdsResponse(p) && (p.Request == nil || p.Request.Method != "HEAD") &&
-			!t.siblings(p).any(func(q *walk.Path) bool { return q.Marks.Has(walk.ClosedBody) })
+			!t.rounds.any(func(q *walk.Path) bool {
+				return q.Responder == p.Responder && q.Statuses&p.Statuses != 0 && q.Marks.Has(walk.ClosedBody)
+			})
 	})
 }
 

@@ -63,6 +63,9 @@ const (
 )
 
 func (t *table) runaway() []*walk.Wait {
+	if t.rounds.any(func(p *walk.Path) bool { return p.Resets }) {
+		return nil
+	}
 	var waits []*walk.Wait
 	for _, p := range t.rounds {
 		attempts := attemptsOf(p)
@@ -73,7 +76,7 @@ func (t *table) runaway() []*walk.Wait {
 			// A bound on the count, other than the cap, bounds the delay too.
 			clamped := w.CountBound > 0 && (attempts == 0 || w.CountBound < attempts-2)
 			beyond := func(most int) bool { return attempts == 0 || attempts > most }
-			if w.Grows && !clamped && !w.Origins.Has(walk.FromForeign) && (!w.Ceiling && beyond(smallCap) || w.Overflows && beyond(safeCap)) {
+			if w.Compounds && !clamped && !w.Origins.Has(walk.FromForeign) && (!w.Ceiling && beyond(smallCap) || w.Overflows && beyond(safeCap)) {
 				waits = append(waits, w)
 			}
 		}

@@ -145,7 +145,6 @@ func (w *walker) callMethod(at spot, s *state, receiver *value, method string, a
 }
 
 func (w *walker) call(c *call, s *state) []result {
-	mayReport(c, s)
 	w.spawns = w.spawns || c.effects.Has(known.Spawns) && s.phase == before
 	for _, model := range []func(*call, *state) ([]result, bool){w.callConfigured, w.callRole, w.callSend, w.callTx, w.callLibrary, w.callErrorTest} {
 		if results, ok := model(c, s); ok {

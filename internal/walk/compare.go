@@ -76,6 +76,9 @@ func (w *walker) arithmetic(s *state, op token.Token, t ir.Type, x, y *value) *v
 		if isZero(x) || isZero(y) {
 			return &value{kind: number, typ: t}
 		}
+		if x.counter != nil && y.num > 1 || y.counter != nil && x.num > 1 {
+			v.origins |= fromMultiple
+		}
 		if x.counter != nil && x.typ != ir.Int || y.counter != nil && y.typ != ir.Int {
 			v.origins |= fromGrowth
 		}
@@ -90,10 +93,8 @@ func (w *walker) arithmetic(s *state, op token.Token, t ir.Type, x, y *value) *v
 		if x.origins.Has(FromClock) {
 			v.origins = v.origins&^FromClock | FromRandom
 		}
-	case token.LSS, token.LEQ, token.GTR, token.GEQ:
+	case token.LSS, token.LEQ, token.GTR, token.GEQ, token.EQL, token.NEQ:
 		w.limited(s, x, y)
-		fallthrough
-	case token.EQL, token.NEQ:
 		v.test = &test{uint8(op), x, y}
 	}
 	return v

@@ -1,6 +1,10 @@
 package walk
 
-import "github.com/retrylint/retrylint/internal/ir"
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
 
 // A growth is what the comparisons of a round show about its growing delays.
 type growth struct {
@@ -11,19 +15,20 @@ type growth struct {
 	bounds map[*variable]float64
 }
 
-// limited notes that one value is compared with, or cut down to, another.
+// limited notes that values are compared, or cut down to the least.
 func (w *walker) limited(s *state, values ...*value) {
-	if s.phase == before || len(values) != 2 {
+	if s.phase == before {
 		return
 	}
-	w.watch.growth.compare(values[0], values[1])
-	w.watch.growth.compare(values[1], values[0])
+	for i, v := range values {
+		w.watch.growth.compare(v, values[(i+1)%len(values)])
+	}
 }
 
 func (g *growth) compare(v, limit *value) {
 	switch {
 	case v.vars == 0, v.vars&limit.vars != 0 && limit.origins.Has(fromGrowth), limit.origins.Has(FromData | FromFailure):
-	case v.typ == ir.Int && !v.origins.Has(fromGrowth):
+	case v.typ == ir.Int && !v.origins.Has(fromGrowth|fromMultiple):
 		if v.counter != nil && (limit.kind != number || limit.num > 1) {
 			g.bound(v.counter, max(limit.num, 1))
 		}
@@ -45,8 +50,12 @@ func (g *growth) bound(count *variable, limit float64) {
 	}
 }
 
-// describe says what limits a wait that depends on these variables.
-func (g *growth) describe(wait *Wait, vars varSet) {
+// describe says how a wait that depends on some of the variables grows, and what
+// limits it.
+func (g *growth) describe(wait *Wait, variables []*variable, vars varSet) {
+	wait.Compounds = wait.Origins.Has(fromPower) || slices.ContainsFunc(variables, func(v *variable) bool {
+		return vars&v.vars&v.bit != 0 && v.step == 0 && v.origins.Has(fromMultiple)
+	})
 	wait.Ceiling = vars&g.limited != 0 || wait.Origins.Has(fromCeiling)
 	wait.Overflows = vars&g.raised != 0 && vars&g.guarded == 0
 	for count, limit := range g.bounds {

@@ -234,6 +234,8 @@ type Wait struct {
 	// Varies is set when the delay depends on the attempts before, and Grows
 	// when it does so exponentially.
 	Varies, Grows bool
+	// Compounds is set when the delay is certainly multiplied in each round.
+	Compounds bool
 	// Ceiling is set when a growing delay is compared with a limit.
 	Ceiling bool
 	// Overflows is set when a power of the count is taken before that limit.

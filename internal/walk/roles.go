@@ -179,6 +179,8 @@ func (w *walker) context(c *call, s *state, role known.Role) *value {
 	case known.WithCancel:
 		if s.phase == before {
 			origins |= FromStop
+		} else {
+			origins |= FromRenewed // a watchdog may cancel the attempt
 		}
 	case known.WithTimeout:
 		if s.phase == before {

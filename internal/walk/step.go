@@ -17,6 +17,9 @@ var nothing = &value{kind: tuple}
 func (w *walker) step(at spot, s *state) (*value, []result) {
 	in, fn := at.instruction(), at.frame.fn
 	arg := func(i int) *value { return w.operand(at.frame, s, in.Args[i]) }
+	if s.phase == after {
+		mayReport(at, s)
+	}
 	switch in.Op {
 	case ir.Alloc:
 		return w.alloc(at, s), nil

@@ -1,7 +1,9 @@
 package walk
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
@@ -54,15 +56,43 @@ func mayRelease(c *call, s *state) {
 	}
 }
 
-// mayReport notes a call after the site whose error the walk does not follow:
-// a fallback, or something that makes an error of the failure.
-func mayReport(c *call, s *state) {
-	if s.phase == after && c.fallible() && c.name.Base() != "Close" {
+// mayReport notes an instruction after the site that may deal with the failure
+// in a way that the walk does not follow: a fallback, a message, a record.
+func mayReport(at spot, s *state) {
+	in, fn := at.instruction(), at.frame.fn
+	switch {
+	case in.IsCall() && !onlyLogs(fn.Detail(in).Symbol), in.Op == ir.Send, in.Op == ir.Select, in.Op == ir.MapUpdate,
+		in.Op == ir.Store && (in.Args[0] < 0 || fn.Instrs[in.Args[0]].Op != ir.Alloc):
 		s.left.ReturnsNil, s.left.returnsError = false, true
 	}
 }
 
-// showsFailure reports whether a result other than the error tells the caller.
+// onlyLogs reports whether a callee logs or tidies up, which tells no caller.
+func onlyLogs(callee known.Symbol) bool {
+	name := callee.Base()
+	isVerb := func(verb string) bool { return strings.HasPrefix(name, verb) }
+	switch pkg := path.Base(callee.Pkg); {
+	case pkg == "time", pkg == "zap", strings.HasSuffix(pkg, "log"), pkg == "logrus", name == "Close", name == "Unlock":
+		return true
+	case callee.Owner() == "" && pkg != "fmt":
+		return false
+	}
+	return callee != known.Symbol{Pkg: "fmt", Name: "Errorf"} &&
+		slices.ContainsFunc([]string{"Print", "Sprint", "Log", "Debug", "Info", "Warn", "Error"}, isVerb)
+}
+
+// showsFailure reports whether a result other than the error may tell the caller,
+// or is a default that stands in for the answer.
 func showsFailure(v *value) bool {
-	return v == falseValue || v.kind == status || v.typ == ir.Response && v.kind != null || v.isError()
+	switch v.kind {
+	case null, unknown:
+		return v.kind == unknown && (v.typ == ir.Response || v.typ == ir.Error)
+	case boolean:
+		return v.num == 0
+	case number, text:
+		return !v.isZero()
+	case record:
+		return len(v.parts) > 0
+	}
+	return true
 }

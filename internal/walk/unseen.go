@@ -164,7 +164,10 @@ func (w *walker) answer(c *call, s *state, input *value) *value {
 		origins |= FromForeign | FromShared
 	case c.name == known.Symbol{Pkg: "math", Name: "Pow"}, c.name == known.Symbol{Pkg: "math", Name: "Exp2"}:
 		if input.vars != 0 {
-			origins |= fromGrowth | fromPower
+			origins |= fromGrowth
+		}
+		if c.args[len(c.args)-1].counter != nil {
+			origins |= fromPower
 		}
 	case c.name == known.Symbol{Pkg: "math", Name: "Min"}:
 		w.limited(s, c.args...)

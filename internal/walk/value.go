@@ -34,6 +34,7 @@ const (
 	fromCap                          // a library's count of attempts
 	fromCeiling                      // a delay that a library keeps under a ceiling
 	fromFreshKey                     // holds a key that is made anew in each attempt
+	fromMultiple                     // a variable times more than one
 	fromPower                        // a power of the count
 )
 

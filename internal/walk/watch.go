@@ -17,7 +17,7 @@ type watch struct {
 	call   ir.Ref
 	// attempts is the cap that a library keeps, for itself or for the loop.
 	attempts int
-	handed map[known.Symbol]bool
+	handed   map[known.Symbol]bool
 
 	variables []*variable
 	params    bindings          // of a recursive function, as it is first called
@@ -421,7 +421,7 @@ func (w *walker) completeWait(wait *Wait) {
 		}
 	}
 	wait.Grows = wait.Origins.Has(fromGrowth)
-	x.growth.describe(wait, vars)
+	x.growth.describe(wait, x.variables, vars)
 	wait.Incidental = x.pacing[wait] && w.insideOperation(wait.at)
 	for _, layer := range x.layers {
 		if layer != nil && layer.Repeater.Policy == nil && wait.at.inLoop(layer.frame, layer.Repeater.Loop) {

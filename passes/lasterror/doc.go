@@ -31,6 +31,7 @@
 //	}
 //	return err
 //
-// The rule is silent when another result shows the failure (false, a status or the
-// response), when a fallback follows, and in functions that return no error.
+// The rule is silent when another result shows the failure (false, a status, the
+// response) or is a default, when the function does more about it than log it, and
+// in functions that return no error.
 package lasterror

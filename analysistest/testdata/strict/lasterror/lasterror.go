@@ -145,3 +145,107 @@ func flag(p peer.Peer) error {
 	}
 	return nil
 }
+
+type Result struct {
+	OK  bool
+	Msg string
+}
+
+type Job struct {
+	Err    error
+	Failed bool
+}
+
+func resultHoldsIt(p peer.Peer) (*Result, error) {
+	var last error
+	for range 3 {
+		if last = p.Put("a"); last == nil {
+			return &Result{OK: true}, nil
+		}
+		time.Sleep(time.Second)
+	}
+	return &Result{Msg: last.Error()}, nil
+}
+
+func sendsItOn(p peer.Peer, errs chan error) error {
+	var last error
+	for range 3 {
+		if last = p.Put("a"); last == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	errs <- last
+	return nil
+}
+
+func recordsIt(p peer.Peer, j *Job) error {
+	for range 3 {
+		if j.Err = p.Put("a"); j.Err == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	j.Failed = true
+	return nil
+}
+
+func hasADefault(p interface{ Get(string) (string, error) }) (string, error) {
+	for range 3 {
+		if v, err := p.Get("a"); err == nil {
+			return v, nil
+		}
+		time.Sleep(time.Second)
+	}
+	return "default", nil
+}
+
+func answersTheClient(p peer.Peer, w http.ResponseWriter) error {
+	for range 3 {
+		if p.Put("a") == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	http.Error(w, "down", 502)
+	return nil
+}
+
+func deadLetter(p peer.Peer, dead func(string)) error {
+	for range 3 {
+		if p.Put("a") == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	dead("a")
+	return nil
+}
+
+func joinsThem(p peer.Peer) error {
+	var errs []error
+	for range 3 {
+		err := p.Put("a")
+		if err == nil {
+			return nil
+		}
+		errs = append(errs, err)
+		time.Sleep(time.Second)
+	}
+	return errors.Join(errs...)
+}
+
+type Logger interface {
+	Warnf(format string, args ...any)
+}
+
+func onlyLogs(p peer.Peer, log Logger) error {
+	for range 3 { // want `lasterror`
+		if p.Put("a") == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	log.Warnf("giving up")
+	return nil
+}

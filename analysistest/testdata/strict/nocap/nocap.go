@@ -199,3 +199,92 @@ func many(p peer.Peer) error {
 func few(p peer.Peer) error {
 	return times(3, func() error { return p.Put("a") })
 }
+
+func doublesSeconds(p peer.Peer) {
+	s := 1
+	for p.Put("a") != nil { // want `no ceiling`
+		time.Sleep(time.Duration(s) * time.Second)
+		s *= 2
+	}
+}
+
+func growsByHalf(p peer.Peer) {
+	d := time.Second
+	for p.Put("a") != nil { // want `no ceiling`
+		time.Sleep(d)
+		d = time.Duration(float64(d) * 1.5)
+	}
+}
+
+func limitsSeconds(p peer.Peer) {
+	s := 1
+	for p.Put("a") != nil {
+		time.Sleep(time.Duration(s) * time.Second)
+		if s < 60 {
+			s *= 2
+		}
+	}
+}
+
+func wrapsRound(p peer.Peer) {
+	for i := 0; p.Put("a") != nil; i++ {
+		time.Sleep(time.Second << (i % 6))
+	}
+}
+
+func startsAgain(p peer.Peer) {
+	for i := 0; p.Put("a") != nil; i++ {
+		if i == 6 {
+			i = 0
+		}
+		time.Sleep(time.Second << i)
+	}
+}
+
+func stopsAtAValue(p peer.Peer) {
+	d := time.Second
+	for p.Put("a") != nil {
+		time.Sleep(d)
+		if d != 64*time.Second {
+			d *= 2
+		}
+	}
+}
+
+func scalesALinearDelay(p peer.Peer) {
+	d := time.Second
+	for p.Put("a") != nil {
+		time.Sleep(time.Duration(float64(d) * (0.5 + rand.Float64())))
+		d += time.Second
+	}
+}
+
+func countsInDurations(p peer.Peer) {
+	for i := time.Duration(1); p.Put("a") != nil; i++ {
+		time.Sleep(i * time.Second)
+	}
+}
+
+func quadratic(p peer.Peer) {
+	for i := 0; p.Put("a") != nil; i++ {
+		time.Sleep(time.Duration(math.Pow(float64(i), 2)) * time.Millisecond)
+	}
+}
+
+func twoCeilings(p peer.Peer, a, b time.Duration) {
+	d := time.Second
+	for p.Put("a") != nil {
+		time.Sleep(d)
+		d = min(d*2, a, b)
+	}
+}
+
+func delayIsTheCap(p peer.Peer) error {
+	for d := time.Second; d < time.Hour; d *= 2 {
+		if p.Put("a") == nil {
+			return nil
+		}
+		time.Sleep(d)
+	}
+	return errDown
+}

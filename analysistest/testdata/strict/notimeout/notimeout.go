@@ -177,3 +177,30 @@ func ownTransport(t *http.Transport, url string) (*http.Response, error) {
 	}
 	return nil, errDown
 }
+
+func watchdog(u string) (*http.Response, error) {
+	for range 3 {
+		ctx, cancel := context.WithCancel(context.Background())
+		time.AfterFunc(time.Second, cancel)
+		req, _ := http.NewRequestWithContext(ctx, "GET", u, nil)
+		if r, err := http.DefaultClient.Do(req); err == nil {
+			return r, nil
+		}
+		time.Sleep(time.Second)
+	}
+	return nil, errDown
+}
+
+func timeoutIsASetting(u string, d time.Duration) (*http.Response, error) {
+	c := http.Client{}
+	if d > 0 {
+		c.Timeout = d
+	}
+	for range 3 {
+		if r, err := c.Get(u); err == nil {
+			return r, nil
+		}
+		time.Sleep(time.Second)
+	}
+	return nil, errDown
+}
