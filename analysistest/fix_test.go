@@ -25,10 +25,10 @@ import (
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
-// In testdata/fix, each finding has a fix unless its line ends with
-// "// unfixed: RULE", and each file that changes has its result in a .golden.
+// In testdata/fix and testdata/fixstrict, each finding has a fix unless its line
+// ends with "// unfixed: RULE", and each file that changes has its result in a .golden.
 
-var updateFixes = flag.Bool("update-fixes", false, "rewrite the golden files in testdata/fix")
+var updateFixes = flag.Bool("update-fixes", false, "rewrite the golden files of the fixes")
 
 // A fixModule is a copy of some Go files, with the helper beside them.
 type fixModule struct {
@@ -36,9 +36,9 @@ type fixModule struct {
 	dir string
 }
 
-func fixTestdata(t *testing.T) (sources, golden drivertest.Files) {
+func fixTestdata(t *testing.T, module string) (sources, golden drivertest.Files) {
 	sources, golden = drivertest.Files{}, drivertest.Files{}
-	for name, text := range drivertest.Read(t, filepath.Join(analysistest.TestData(), "fix")) {
+	for name, text := range drivertest.Read(t, filepath.Join(analysistest.TestData(), module)) {
 		if name, ok := strings.CutSuffix(name, ".golden"); ok {
 			golden[name] = text
 		} else {
@@ -46,6 +46,16 @@ func fixTestdata(t *testing.T) (sources, golden drivertest.Files) {
 		}
 	}
 	return sources, golden
+}
+
+func eachFixModule(t *testing.T, test func(t *testing.T, module string)) {
+	t.Parallel()
+	for _, module := range []string{"fix", "fixstrict"} {
+		t.Run(module, func(t *testing.T) {
+			t.Parallel()
+			test(t, module)
+		})
+	}
 }
 
 func newFixModule(t *testing.T, files drivertest.Files) fixModule {
@@ -105,9 +115,10 @@ func (m fixModule) findings(flags ...string) (found []fixFinding) {
 
 func (f fixFinding) String() string { return fmt.Sprintf("%s:%04d %s", f.file, f.line, f.rule) }
 
-func TestFixesMatchGolden(t *testing.T) {
-	t.Parallel()
-	sources, golden := fixTestdata(t)
+func TestFixesMatchGolden(t *testing.T) { eachFixModule(t, fixesMatchGolden) }
+
+func fixesMatchGolden(t *testing.T, module string) {
+	sources, golden := fixTestdata(t, module)
 	m := newFixModule(t, sources)
 	m.run("-fix", "./...")
 	fixed := m.files()
@@ -116,7 +127,7 @@ func TestFixesMatchGolden(t *testing.T) {
 	for name, text := range fixed {
 		if *updateFixes && text != sources[name] {
 			golden[name] = text
-			drivertest.Write(t, filepath.Join(analysistest.TestData(), "fix"), drivertest.Files{name + ".golden": text})
+			drivertest.Write(t, filepath.Join(analysistest.TestData(), module), drivertest.Files{name + ".golden": text})
 		}
 		want, changes := golden[name]
 		if !changes {
@@ -165,23 +176,24 @@ func applyAsIs(t *testing.T, text string, findings ...fixFinding) string {
 	return string(formatted)
 }
 
-func TestFixesApplyAloneAndTogether(t *testing.T) {
-	t.Parallel()
-	sources, _ := fixTestdata(t)
+func TestFixesApplyAloneAndTogether(t *testing.T) { eachFixModule(t, fixesApplyAloneAndTogether) }
+
+func fixesApplyAloneAndTogether(t *testing.T, module string) {
+	sources, _ := fixTestdata(t, module)
 	before, fixable := map[string]map[rule.Name]int{}, map[string][]fixFinding{}
 	for _, f := range newFixModule(t, sources).findings("-strict") {
 		if before[f.file] == nil {
 			before[f.file] = map[rule.Name]int{}
 		}
 		before[f.file][f.rule]++
-		if len(f.edits) > 0 && !f.rule.IsStrict() {
+		if len(f.edits) > 0 && (module == "fixstrict" || !f.rule.IsStrict()) {
 			fixable[f.file] = append(fixable[f.file], f)
 		}
 	}
 	require.NotEmpty(t, fixable)
 
 	// Each variant is a package of one module, so that one run checks them all.
-	files, applied := drivertest.Files{"go.mod": sources["go.mod"]}, map[string][]fixFinding{}
+	files, applied := drivertest.Files{"go.mod": sources["go.mod"], ".retrylint.yaml": sources[".retrylint.yaml"]}, map[string][]fixFinding{}
 	add := func(findings ...fixFinding) {
 		original := findings[0].file
 		dir := fmt.Sprintf("%s%d", path.Dir(original), len(applied))
@@ -224,9 +236,10 @@ func TestFixesApplyAloneAndTogether(t *testing.T) {
 	}
 }
 
-func TestFixesKeepLineEndings(t *testing.T) {
-	t.Parallel()
-	sources, golden := fixTestdata(t)
+func TestFixesKeepLineEndings(t *testing.T) { eachFixModule(t, fixesKeepLineEndings) }
+
+func fixesKeepLineEndings(t *testing.T, module string) {
+	sources, golden := fixTestdata(t, module)
 	onWindows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
 	for name := range golden {
 		sources[name] = onWindows(sources[name])

@@ -92,3 +92,23 @@ func TestHelperIsCleanUnderStrict(t *testing.T) {
 	var out strings.Builder
 	assert.Zero(t, (&cli.App{Dir: dir, Stdout: &out, Stderr: &out}).Run(t.Context(), []string{"-strict", "./..."}), out.String())
 }
+
+func TestCeilingFixNeedsMin(t *testing.T) {
+	t.Parallel()
+	const doubles = `package m
+
+import "time"
+
+func Persist(send func(string) error) {
+	for delay := time.Second; send("a") != nil; {
+		time.Sleep(delay)
+		delay *= 2
+	}
+}
+`
+	for release, fixed := range map[string]bool{"1.20": false, "1.21": true} {
+		found := newFixModule(t, drivertest.Files{"go.mod": "module m\n\ngo " + release + "\n", "m.go": doubles}).findings("-nocap")
+		require.Len(t, found, 1)
+		assert.Equal(t, fixed, len(found[0].edits) > 0, release)
+	}
+}

@@ -49,6 +49,13 @@ var fixers = []struct {
 	{rule.NonIdempotent, hoistKey},
 	{rule.BodyReuse, rewindRequest},
 	{rule.BodyReuse, rebuildReader},
+	{rule.CtxOnly, capStoppable},
+	{rule.LastError, unshadowError},
+	{rule.LastError, keepLastError},
+	{rule.RespLeak, closeFailedResponse},
+	{rule.RetryAfter, heedRetryAfter},
+	{rule.CtxSleep, interruptWait},
+	{rule.NoCap, addCeiling},
 }
 
 // A Fix is a suggested fix and the helper's symbols that it refers to.

@@ -140,6 +140,9 @@ type stopper struct {
 // stop makes some failures leave a round. It prefers the way in which the last
 // attempt leaves, where the caller gets more from that than an error.
 func (d *draft) stop(r *round, failures []outcome, s stopper) bool {
+	if d.awaitsLastError() {
+		return false
+	}
 	t := r.follow(query{}, failures...)
 	if gate := r.lastAttemptExit(t); gate != nil {
 		p := r.before(gate)

@@ -26,8 +26,15 @@ const addedCap = 10
 //		}
 //		time.Sleep(d)
 func addCap(d *draft) string {
-	r, fault := d.round(), d.site.Unbounded
-	if fault == nil || fault.Lack != site.NoCap || r == nil || !d.onlyFailuresRepeat() {
+	if fault := d.site.Unbounded; fault == nil || fault.Lack != site.NoCap {
+		return ""
+	}
+	return capRounds(d)
+}
+
+func capRounds(d *draft) string {
+	r := d.round()
+	if r == nil || !d.onlyFailuresRepeat() {
 		return ""
 	}
 	quits := r.quitPoints(r.failures(d.site.Rounds))
