@@ -1,6 +1,9 @@
 package known
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A TxAction is what a call does to a database transaction.
 type TxAction uint8
@@ -125,6 +128,24 @@ var drivers = []*driver{
 		},
 		types: []string{"ReadWriteTransaction"},
 	},
+	ent,
+}
+
+// ent's transactions are generated in the user's own package, whatever its path.
+var ent = &driver{
+	roots:  []string{"entgo.io/ent/generated"},
+	remote: []string{"Tx", "BeginTx", "Commit"},
+	calls:  map[string]TxCall{"Client.Tx": begins, "Client.BeginTx": begins, "Tx.Commit": ends, "Tx.Rollback": ends},
+	types:  []string{"Tx"},
+}
+
+// Generated returns the symbol under which the tables describe a name that a
+// generator wrote, or else the name itself. It asks what its package declares.
+func Generated(name Symbol, declares func(string) bool) Symbol {
+	if _, isCall := ent.calls[name.Name]; (isCall || slices.Contains(ent.types, name.Name)) && declares("CommitHook") && declares("Rollbacker") {
+		name.Pkg = ent.roots[0]
+	}
+	return name
 }
 
 func driverOf(pkg string) *driver {
@@ -168,15 +189,7 @@ func IsDatabase(pkg string) bool { return driverOf(pkg) != nil }
 // IsTxType reports whether every value of a type is an open transaction.
 func IsTxType(typ Symbol) bool {
 	d := driverOf(typ.Pkg)
-	if d == nil || typ.Pkg == "database/sql/driver" {
-		return false
-	}
-	for _, name := range d.types {
-		if name == typ.Name {
-			return true
-		}
-	}
-	return false
+	return d != nil && typ.Pkg != "database/sql/driver" && slices.Contains(d.types, typ.Name)
 }
 
 // IsSavepoint reports whether an SQL statement sets or returns to a savepoint.

@@ -176,7 +176,7 @@ func (lw *lowerer) call(call *ssa.CallCommon) ir.Instr {
 		in.Op, in.Args, d.Symbol.Name = ir.Builtin, in.Args[1:], callee.Name()
 	case *ssa.Function:
 		in.Op, in.Args = ir.Call, in.Args[1:]
-		d.Symbol, d.Effects, d.Method = funcSymbol(callee), lw.funcEffects(callee), sig.Recv() != nil
+		d.Symbol, d.Effects, d.Method = describedAs(funcSymbol(callee), callee.Object()), lw.funcEffects(callee), sig.Recv() != nil
 		// errors.AsType names its error in a type argument.
 		if args := callee.TypeArgs(); len(args) == 1 && known.RoleOf(d.Symbol) == known.ErrorAsType {
 			in.Op, in.Flags, in.Index = ir.Assert, ir.CommaOK|ir.Unwrapping, lw.typeDetail(args[0])

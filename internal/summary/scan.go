@@ -189,7 +189,7 @@ func (sc *scanner) effectsOf(obj types.Object) known.Effects {
 
 func (sc *scanner) declaredEffects(obj types.Object) known.Effects {
 	symbol := symbolOf(obj)
-	effects, described := known.EffectsOf(symbol)
+	effects, described := known.EffectsOf(describedAs(symbol, obj))
 	if described || obj.Pkg() == nil {
 		return effects
 	}

@@ -24,6 +24,13 @@ func symbolOf(obj types.Object) known.Symbol {
 	return known.Symbol{Pkg: obj.Pkg().Path(), Name: obj.Name()}
 }
 
+// describedAs returns the name under which the tables may know an object.
+func describedAs(symbol known.Symbol, obj types.Object) known.Symbol {
+	return known.Generated(symbol, func(name string) bool {
+		return obj != nil && obj.Pkg() != nil && obj.Pkg().Scope().Lookup(name) != nil
+	})
+}
+
 // typeSymbol names a named type or a pointer to one.
 func typeSymbol(t types.Type) known.Symbol {
 	if named, ok := types.Unalias(deref(t)).(*types.Named); ok {
@@ -67,7 +74,7 @@ func classify(t types.Type) ir.Type {
 		if _, toStruct := deref(t).Underlying().(*types.Struct); ok && isPointer == (toStruct && class != ir.Time) {
 			return class
 		}
-		if known.IsTxType(symbol) && (!isPointer || !types.IsInterface(deref(t))) {
+		if known.IsTxType(describedAs(symbol, types.Unalias(deref(t)).(*types.Named).Obj())) && (!isPointer || !types.IsInterface(deref(t))) {
 			return ir.Tx
 		}
 	}
