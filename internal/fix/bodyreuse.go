@@ -47,7 +47,7 @@ func rewindRequest(d *draft) string {
 // drainingCall returns the one call that reads the body, and the round or the
 // callback that it is in.
 func (d *draft) drainingCall() (*ast.CallExpr, *round) {
-	if d.site.Drained == nil || d.site.Form == site.Recursion || d.site.Form >= site.Library {
+	if d.site.Drained == nil || d.site.Form == site.Recursion || d.site.Form == site.Client {
 		return nil, nil
 	}
 	sends := d.sendsOf(d.site.Drained.Rounds)

@@ -20,7 +20,7 @@ const (
 // addKey gives all attempts of a request the same Idempotency-Key header.
 func addKey(d *draft) string {
 	fault := d.site.Unkeyed
-	if fault == nil || fault.Request.Key != walk.NoKey || d.site.Form >= site.Library {
+	if fault == nil || fault.Request.Key != walk.NoKey || d.site.Form == site.Client {
 		return ""
 	}
 	start, repeated := d.retryStart()
@@ -261,7 +261,7 @@ func (d *draft) errorNameBefore(call *ast.CallExpr) string {
 // hoistKey makes a key once, instead of in each attempt.
 func hoistKey(d *draft) string {
 	fault := d.site.Unkeyed
-	if fault == nil || fault.Request.Key != walk.FreshKey || d.site.Form >= site.Library {
+	if fault == nil || fault.Request.Key != walk.FreshKey || d.site.Form == site.Client {
 		return ""
 	}
 	start, repeated := d.retryStart()
