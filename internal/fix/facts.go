@@ -17,7 +17,7 @@ type fact struct {
 	// number is an integer, a response's status, or 1 for true, if it is exact.
 	number int64
 	exact  bool
-	// fresh is set for a value given since the operation began, and cause for an
+	// fresh is set for an error given in this round, and cause for an
 	// error that is the operation's or wraps it.
 	fresh, cause bool
 	// released is set for a response or a transaction that needs no more closing.
@@ -129,6 +129,9 @@ func (s *source) responseOf(e ast.Expr) *types.Var {
 }
 
 func (s *source) evalCall(call *ast.CallExpr, st state) fact {
+	if len(call.Args) == 1 && s.info.Types[call.Fun].IsType() && (isDuration(s.info.TypeOf(call)) || isInt(s.info.TypeOf(call))) {
+		return s.eval(call.Args[0], st)
+	}
 	if !s.isNewError(call) {
 		return fact{}
 	}
@@ -151,18 +154,27 @@ func combine(x fact, op token.Token, y fact) fact {
 		if x.isNil && (y.isNil || y.notNil) || y.isNil && x.notNil {
 			return truth((x.isNil == y.isNil) == (op == token.EQL))
 		}
-	case token.ADD, token.SUB, token.QUO:
-		switch {
-		case !x.exact || !y.exact:
-		case op == token.ADD:
-			return exactly(x.number + y.number)
-		case op == token.SUB:
-			return exactly(x.number - y.number)
-		case y.number != 0:
-			return exactly(x.number / y.number)
+	case token.ADD, token.SUB, token.MUL, token.QUO:
+		if op == token.QUO {
+			op = token.QUO_ASSIGN // go/constant's integer division
+		}
+		if x.exact && y.exact && (op != token.QUO_ASSIGN || y.number != 0) {
+			return fromConstant(constant.BinaryOp(constant.MakeInt64(x.number), op, constant.MakeInt64(y.number)))
+		}
+	case token.SHL:
+		if x.exact && y.exact && 0 <= y.number && y.number < 63 {
+			return fromConstant(constant.Shift(constant.MakeInt64(x.number), op, uint(y.number)))
 		}
 	}
 	return fact{}
+}
+
+func fromConstant(value constant.Value) fact {
+	n, exact := constant.Int64Val(value)
+	if !exact {
+		return fact{}
+	}
+	return exactly(n)
 }
 
 func (f fact) is(other fact) bool { return f.exact && f.number == other.number }

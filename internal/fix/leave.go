@@ -9,7 +9,7 @@ import (
 )
 
 // canReturn reports whether a failure can be reported by returning at a point.
-func (r *round) canReturn(p point) bool { return r.returnsError(r.fn) && !r.skipsCleanup(p, r.fn.body) }
+func (r *round) canReturn(p point) bool { return r.returnsError(r.fn) && !r.skipsCleanup(p) }
 
 // returnError spells a return of an error, with zero for the other results.
 func (d *draft) returnError(p point, err string) string {
@@ -42,78 +42,6 @@ func (d *draft) zero(typ ast.Expr, at point) string {
 		}
 	}
 	return "nil"
-}
-
-// skipsCleanup reports whether a jump from a point to the end of a node might
-// skip something that the program owes: an unlock, a close, a reply on a channel.
-// What is deferred, or was done on the way to the point, is not owed.
-func (r *round) skipsCleanup(p point, skipped ast.Node) bool {
-	var done []string
-	for at := p; holds(r.span, at.pos()); at = r.before(at.owner) {
-		for _, stmt := range statements(at.owner)[:at.index] {
-			for n := range direct[ast.Node](stmt) {
-				if _, is := r.cleanup(n); is && r.statementOf(n) == stmt {
-					done = append(done, r.text(n))
-				}
-			}
-		}
-		if at.owner == r.first.owner {
-			break
-		}
-	}
-	return some(direct[ast.Node](skipped), func(n ast.Node) bool {
-		v, is := r.cleanup(n)
-		if !is || n.Pos() < r.span.Pos() || slices.Contains(done, r.text(n)) {
-			return false
-		}
-		if v == nil || !holds(r.fn.body, v.Pos()) {
-			return true
-		}
-		if holds(r.span, v.Pos()) {
-			// What one round made is owed only if the rest of that round releases it.
-			return v.Pos() < p.pos() && n.Pos() > p.pos() && r.sees(p, v) && !isResponse(v.Type()) && !r.isOnWayOut(n)
-		}
-		return v.Pos() < p.pos() && !r.isSetInRound(v) && !r.isDeferred(n)
-	})
-}
-
-var cleanupNames = []string{"Close", "Unlock", "RUnlock", "Rollback", "Release", "Stop", "Done", "End", "Put"}
-
-// cleanup reports whether n releases something at once, and returns the
-// variable that it is reached from.
-func (s *source) cleanup(n ast.Node) (*types.Var, bool) {
-	switch n := n.(type) {
-	case *ast.SendStmt:
-		return s.root(n.Chan), true
-	case *ast.CallExpr:
-		if _, deferred := s.parent(n).(*ast.DeferStmt); deferred {
-			return nil, false
-		}
-		if method, ok := n.Fun.(*ast.SelectorExpr); ok && slices.Contains(cleanupNames, method.Sel.Name) {
-			// A context's Done releases nothing, and a timer that is left to run out does no harm.
-			t := s.info.TypeOf(method.X)
-			return s.root(method.X), !isContext(t) && !isPointerTo(t, "time", "Timer")
-		}
-		if s.info.Types[n.Fun].IsBuiltin() && calledName(n) == "close" {
-			return s.root(n.Args[0]), true
-		}
-		return s.variable(n.Fun), isNamed(s.info.TypeOf(n.Fun), "context", "CancelFunc")
-	}
-	return nil, false
-}
-
-// isOnWayOut reports whether n is in a block that ends by leaving the round.
-func (r *round) isOnWayOut(n ast.Node) bool { return endsInJump(statements(r.before(n).owner)) }
-
-// isSetInRound reports whether the round gives v its value, as the operation does
-// to the connection or response that is closed after a success.
-func (r *round) isSetInRound(v *types.Var) bool {
-	return slices.ContainsFunc(r.writesTo(r.repeated(), v), func(w write) bool { return r.local(w.target) == v && holds(r.span, w.node.Pos()) })
-}
-
-// isDeferred reports whether the function also defers the same call.
-func (r *round) isDeferred(call ast.Node) bool {
-	return some(direct[*ast.DeferStmt](r.fn.body), func(stmt *ast.DeferStmt) bool { return strings.Contains(r.text(stmt), r.text(call)) })
 }
 
 // exhaustion returns the statement that follows the loop's last round, or nil.
@@ -162,18 +90,71 @@ func (s *source) isUnwritten(v *types.Var) bool {
 // canBreak reports whether a break at a point would leave the loop in the state
 // that its last round does.
 func (r *round) canBreak(p point) bool {
-	if r.isEndless() || r.innermostTarget(p.owner, token.BREAK) != r.loop || r.skipsCleanup(p, r.loop) {
+	if r.isEndless() || r.innermostTarget(p.owner, token.BREAK) != r.loop || r.cleansUpAfter(p) || r.singlesOutLastRound() {
 		return false
 	}
 	rest := extent{r.loop.End(), r.fn.body.End()}
 	return !slices.ContainsFunc(writes(r.loop), func(w write) bool {
 		v := r.root(w.target)
-		skipped := w.node.Pos() >= p.pos() && p.index > 0 || w.node.Pos() < bodyOf(r.loop).Pos()
+		skipped := w.node.Pos() >= p.pos() && p != r.first || w.node.Pos() < bodyOf(r.loop).Pos()
 		if !skipped || v == nil || holds(r.loop, v.Pos()) {
 			return false
 		}
 		return v.Kind() == types.ResultVar ||
 			slices.ContainsFunc(r.mentions(r.fn.body, v), func(use *ast.Ident) bool { return holds(rest, use.Pos()) })
+	})
+}
+
+// singlesOutLastRound reports whether a test of the count does more than decide
+// whether to wait, log or break. The code after such a loop may take it for
+// granted that the attempts did not run out.
+func (r *round) singlesOutLastRound() bool {
+	isCount := func(id *ast.Ident) bool {
+		return slices.ContainsFunc(r.writesTo(r.loop, r.local(id)), func(w write) bool {
+			_, steps := w.node.(*ast.IncDecStmt)
+			return steps || w.node == r.loop && w.target == r.loop.(*ast.RangeStmt).Key
+		})
+	}
+	return some(direct[*ast.Ident](bodyOf(r.loop)), func(id *ast.Ident) bool {
+		if !isCount(id) {
+			return false
+		}
+		switch stmt := r.statementOf(id).(type) {
+		case *ast.IfStmt:
+			inInit := stmt.Init != nil && holds(stmt.Init, id.Pos())
+			return !inInit && !r.isWait(stmt) && (stmt.Else != nil || !r.onlyPaces(stmt.Body.List))
+		case *ast.SwitchStmt:
+			return true
+		case *ast.AssignStmt:
+			return slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return isBool(r.info.TypeOf(e)) })
+		}
+		return false
+	})
+}
+
+func (r *round) onlyPaces(list []ast.Stmt) bool {
+	return !slices.ContainsFunc(list, func(stmt ast.Stmt) bool {
+		switch stmt := stmt.(type) {
+		case *ast.BranchStmt:
+			return stmt.Tok != token.BREAK
+		case *ast.AssignStmt:
+			return stmt.Tok != token.DEFINE
+		}
+		return !r.isLog(stmt) && !r.isWait(stmt)
+	})
+}
+
+// failsInLastRound reports whether the round returns an error when its count runs out.
+func (r *round) failsInLastRound() bool {
+	return some(direct[*ast.IfStmt](r.repeated()), func(gate *ast.IfStmt) bool {
+		if !r.testsCap(gate.Cond) || len(gate.Body.List) == 0 {
+			return false
+		}
+		last := gate.Body.List[len(gate.Body.List)-1]
+		if jump, ok := last.(*ast.BranchStmt); ok && jump.Tok == token.CONTINUE {
+			last = r.after(gate).next()
+		}
+		return r.returnsOnlyError(last)
 	})
 }
 
@@ -188,7 +169,7 @@ const (
 
 func (r *round) exitAt(p point) exit {
 	switch {
-	case r.canReturn(p) && (r.isEndless() || r.exhaustionFails()):
+	case r.canReturn(p) && (r.isEndless() || r.exhaustionFails() || r.failsInLastRound()):
 		return byReturn
 	case r.canBreak(p):
 		return byBreak

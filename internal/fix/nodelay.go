@@ -22,10 +22,7 @@ func addDelay(d *draft) string {
 		return "" // a wait in a transaction would hold its locks
 	}
 	c := d.counterOf(r.loop)
-	// An answer that the program refuses is a failure too.
-	backsOff := d.site.Kind == site.Retry && !slices.ContainsFunc(d.site.Paths, func(p *walk.Path) bool {
-		return p.Again && !p.Refused && !slices.Contains(d.site.Rounds, p)
-	})
+	backsOff := d.site.Kind == site.Retry
 	if backsOff && c != nil && c.limit != nil && len(r.waits) == 0 {
 		// The next round opens with the wait, which serves every failure and never follows the last.
 		at := r.first
@@ -89,7 +86,7 @@ func (r *round) unpausedFailures(rounds []*walk.Path, onlyFailuresRepeat bool) [
 		if onlyFailuresRepeat && r.isPause(p) && len(r.waits) == 0 {
 			return true
 		}
-		return success.reached[p] == nil && !success.early[p] && r.nothingFollows(p, failures)
+		return success.reached[p] == nil && success.early[p] == nil && r.nothingFollows(p, failures)
 	})
 }
 
@@ -124,8 +121,10 @@ func (d *draft) sleep(r *round, at point, delay string) string {
 		return d.std(at.pos(), "time", "Sleep") + "(" + delay + ")"
 	}
 	call := d.backoff(at.pos(), "Sleep") + "(" + ctx + ", " + delay + ")"
-	switch own := r.returnOnCancel(ctx); {
-	case own != nil && r.canMove(own, at) && !r.skipsCleanup(at, r.fn.body):
+	switch own, err := r.returnOnCancel(ctx, at); {
+	case own != nil && err != nil:
+		return ifThen(err.Name()+" := "+call+"; "+err.Name()+" != nil", d.text(own))
+	case own != nil:
 		return ifThen(call+" != nil", d.text(own))
 	case r.endsWith(ctx):
 		return "_ = " + call + " // the loop's condition tests the context"
@@ -133,28 +132,36 @@ func (d *draft) sleep(r *round, at point, delay string) string {
 		return ifThen("err := "+call+"; err != nil", d.returnError(at, "err"))
 	case r.canBreak(at):
 		return ifThen(call+" != nil", "break")
-	case r.fn.typ.Results == nil && r.endsFunction() && !r.skipsCleanup(at, r.fn.body):
+	case r.fn.typ.Results == nil && r.endsFunction() && !r.skipsCleanup(at):
 		return ifThen(call+" != nil", "return")
 	}
 	d.spoiled = true // a loop that went on after its context had ended would spin
 	return ""
 }
 
-// returnOnCancel returns the statement by which the round already leaves when
-// a context has ended, or nil.
-func (r *round) returnOnCancel(ctx string) *ast.ReturnStmt {
+// returnOnCancel returns the statement by which the round already leaves when a
+// context has ended, if it could stand at a point, and its name for ctx.Err().
+func (r *round) returnOnCancel(ctx string, at point) (*ast.ReturnStmt, *types.Var) {
 	for ret := range direct[*ast.ReturnStmt](r.repeated()) {
-		if len(statements(r.parent(ret))) != 1 || !holds(r.span, ret.Pos()) || len(ret.Results) != len(r.fn.results()) {
+		owner := r.parent(ret)
+		if len(statements(owner)) != 1 || !holds(r.span, ret.Pos()) || len(ret.Results) != len(r.fn.results()) || r.skipsCleanup(at) {
 			continue
 		}
-		if clause, ok := r.parent(ret).(*ast.CommClause); ok && clause.Comm != nil && r.text(clause.Comm) == "<-"+ctx+".Done()" {
-			return ret
+		if clause, ok := owner.(*ast.CommClause); ok && clause.Comm != nil && r.text(clause.Comm) == "<-"+ctx+".Done()" && r.canMove(ret, at) {
+			return ret, nil
 		}
-		if check, ok := r.parent(r.parent(ret)).(*ast.IfStmt); ok && check.Body == r.parent(ret) && r.text(check.Cond) == ctx+".Err() != nil" {
-			return ret
+		check, ok := r.parent(owner).(*ast.IfStmt)
+		if !ok || check.Body != owner || check.Else != nil || !r.canMove(check, at) {
+			continue
+		}
+		if check.Init == nil && r.text(check.Cond) == ctx+".Err() != nil" {
+			return ret, nil
+		}
+		if err, _, ok := r.nilTest(check.Cond); ok && check.Init != nil && r.text(check.Init) == err.Name()+" := "+ctx+".Err()" {
+			return ret, err
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // endsWith recognises "for ctx.Err() == nil".

@@ -25,7 +25,7 @@ func addJitter(d *draft) string {
 	if makeExponential(d) {
 		return "Back off exponentially with jitter, and do not wait after the last attempt"
 	}
-	for _, wait := range d.site.Unjittered.Waits {
+	for _, wait := range d.ownWaits() {
 		delays := d.delaysOf(wait)
 		if len(delays) == 0 {
 			return ""
@@ -35,6 +35,18 @@ func addJitter(d *draft) string {
 		}
 	}
 	return "Add jitter to the wait, keeping its mean"
+}
+
+// ownWaits leaves out the waits within the operation, if the site has others.
+// They may be there for another reason, such as to let a lease run out.
+func (d *draft) ownWaits() []*walk.Wait {
+	own := slices.DeleteFunc(slices.Clone(d.site.Unjittered.Waits), func(w *walk.Wait) bool {
+		return slices.ContainsFunc(d.site.Paths, func(p *walk.Path) bool { return p.Operation.Trail.Start() == w.Trail.Start() })
+	})
+	if len(own) == 0 {
+		return d.site.Unjittered.Waits
+	}
+	return own
 }
 
 // makeExponential rewrites the one constant wait of a short counted loop.
@@ -58,9 +70,9 @@ func makeExponential(d *draft) bool {
 	}
 
 	exponent, guard := -c.first, ""
-	if t := r.follow(query{}, failures...); t.lost || t.early[at] && t.reached[at] != nil {
+	if t := r.follow(query{}, failures...); t.lost || t.early[at] != nil && t.reached[at] != nil {
 		return false
-	} else if t.early[at] {
+	} else if t.early[at] != nil {
 		exponent-- // the wait opens the next round
 	} else if last := (state{}).with(c.v, exactly(c.first+int64(s.Attempts)-1)); r.follow(query{start: last}, failures...).reached[at] != nil {
 		if n, ok := d.lastValue(c); !ok || n-c.first+1 != int64(s.Attempts) || !isSkippable(stmt, delay) || !d.canMove(c.limit, at) {

@@ -16,11 +16,14 @@ type plainLoop struct {
 	// that says what to retry. Either may be nil.
 	delay, classifier ast.Expr
 	logs              []ast.Stmt
+	// logged is its counter, if the logs show that.
+	logged *counter
+	tx     *transaction
 }
 
 // dissect returns nil unless the loop makes one assignment, leaves on success, and
 // otherwise only logs, sleeps, and tests the error or the count.
-func (r *round) dissect() *plainLoop {
+func (r *round) dissect(t *transaction) *plainLoop {
 	body := bodyOf(r.loop).List
 	if len(body) == 0 {
 		return nil
@@ -30,26 +33,42 @@ func (r *round) dissect() *plainLoop {
 		first = guard.Init
 	}
 	attempt, ok := first.(*ast.AssignStmt)
-	if !ok || len(attempt.Rhs) != 1 || attempt.Tok != token.ASSIGN {
+	if !ok || len(attempt.Rhs) != 1 {
 		return nil
 	}
 	call, ok := attempt.Rhs[0].(*ast.CallExpr)
-	if !ok || r.resultOf(call, isError) == nil {
+	if !ok || r.resultOf(call, isError) == nil || !r.canMove(attempt, r.before(r.loop)) {
 		return nil
 	}
-	loop := &plainLoop{stmt: r.loop, attempt: attempt, err: r.resultOf(call, isError)}
-	success := r.follow(query{}, outcome{call: call, status: succeeded})
-	if !r.absorb(loop, bodyOf(r.loop)) || success.lost || !r.canMove(attempt, r.before(r.loop)) {
-		return nil
-	}
+	loop := &plainLoop{stmt: r.loop, attempt: attempt, err: r.resultOf(call, isError), tx: t}
+	succeeds := []outcome{{call: call, status: succeeded}}
+	success := r.follow(query{}, succeeds...)
 	// A success that seems to go round has been through the classifier, which knows better.
-	if loop.classifier == nil && len(success.edges) > 0 || len(success.returns) > 0 {
+	if !r.absorb(loop, bodyOf(r.loop)) || success.lost || loop.classifier == nil && len(success.edges) > 0 {
 		return nil
 	}
-	for _, log := range loop.logs {
-		// A log of the count, or of a success, has no place in the callback.
-		if !r.canMove(log, r.before(r.loop)) || success.reached[r.before(log)] != nil && !r.leadsRound(r.before(log), []outcome{{call: call, status: succeeded}}) {
+	for ret := range success.returns {
+		if !t.loopCommits || loop.classifier == nil && r.commitAt([]ast.Stmt{ret}, t.tx) == nil {
 			return nil
+		}
+	}
+	for ret := range r.follow(query{}, outcome{call: call}).returns {
+		if r.commitAt([]ast.Stmt{ret}, t.tx) != nil {
+			return nil
+		}
+	}
+
+	c := r.counterOf(r.loop)
+	for _, log := range loop.logs {
+		if success.reached[r.before(log)] != nil && !r.leadsRound(r.before(log), succeeds) {
+			return nil // it logs a success
+		}
+		for id := range all[*ast.Ident](log) {
+			if v := r.local(id); c != nil && v != nil && v == c.v {
+				loop.logged = c
+			} else if v != nil && v != loop.err && holds(r.loop, v.Pos()) {
+				return nil
+			}
 		}
 	}
 	return loop
@@ -58,6 +77,9 @@ func (r *round) dissect() *plainLoop {
 // absorb notes what a statement of the loop contributes, and reports whether the
 // policy can stand for it.
 func (r *round) absorb(loop *plainLoop, stmt ast.Stmt) bool {
+	if r.isRollback(stmt, loop.tx.tx) {
+		return r.isOnWayOut(stmt)
+	}
 	switch stmt := stmt.(type) {
 	case nil:
 		return true
@@ -68,7 +90,14 @@ func (r *round) absorb(loop *plainLoop, stmt ast.Stmt) bool {
 	case *ast.BranchStmt:
 		return r.targetOf(stmt) == r.loop && stmt.Tok != token.GOTO
 	case *ast.ReturnStmt:
-		return r.returnsOnlyError(stmt) && r.local(stmt.Results[len(stmt.Results)-1]) == loop.err
+		if r.commitAt([]ast.Stmt{stmt}, loop.tx.tx) != nil {
+			return true
+		}
+		if !r.returnsOnlyError(stmt) {
+			return false
+		}
+		// The helper's error says that the attempts ran out, in its own words.
+		return r.eval(stmt.Results[len(stmt.Results)-1], state{}.with(loop.err, fact{cause: true})).cause && !some(all[ast.Expr](stmt), r.isSentinel)
 	case *ast.ExprStmt:
 		if call, ok := stmt.X.(*ast.CallExpr); ok && slices.Contains(r.waits, call.Lparen) && loop.delay == nil {
 			loop.delay = r.onlyDuration(call)
@@ -130,15 +159,17 @@ func (r *round) testsCounter(e *ast.BinaryExpr) bool {
 // isRepeatable reports whether the work of a transaction can move into a callback
 // and run again with no effect but on the database.
 func (s *source) isRepeatable(t *transaction, loop *plainLoop) bool {
-	span := extent{t.opening[0].Pos(), t.closing.Pos()}
-	top := s.topLevel(t.closing)
+	span := extent{t.opening[0].Pos(), t.closing[0].Pos()}
+	top := s.topLevel(t.end())
 	for id := range all[*ast.Ident](top) {
 		// What the callback declares ends with it.
-		if obj := s.info.Uses[id]; obj != nil && obj != t.err && holds(span, obj.Pos()) && id.Pos() >= span.end && (obj != t.tx || id.Pos() >= t.closing.End()) {
+		if obj := s.info.Uses[id]; obj != nil && obj != t.err && holds(span, obj.Pos()) && id.Pos() >= span.end &&
+			(obj != t.tx && !t.loopCommits || id.Pos() >= t.end().End()) {
 			return false
 		}
 	}
-	if ret, ok := t.closing.(*ast.ReturnStmt); ok && slices.ContainsFunc(ret.Results[:len(ret.Results)-1], func(e ast.Expr) bool { return !s.isPure(e) }) {
+	if ret, ok := t.end().(*ast.ReturnStmt); ok &&
+		slices.ContainsFunc(ret.Results[:len(ret.Results)-1], func(e ast.Expr) bool { return !s.isPure(e) }) {
 		return false
 	}
 	for _, stmt := range t.work {

@@ -27,7 +27,7 @@ func stopOnStatus(d *draft) string {
 	if !d.retriesPermanentStatus() || r == nil || d.callsHelper(r.repeated(), "PermanentStatus") {
 		return ""
 	}
-	hopeless := slices.DeleteFunc(r.failures(d.site.Hopeless.Rounds), func(o outcome) bool { return !d.site.Hopeless.Statuses.Has(o.status) })
+	hopeless := slices.DeleteFunc(r.failures(d.site.Hopeless.Rounds), func(o outcome) bool { return !d.plainlyHopeless().Has(o.status) })
 	if len(hopeless) == 0 || len(successes(hopeless)) != 1 {
 		return ""
 	}
@@ -40,14 +40,15 @@ func stopOnStatus(d *draft) string {
 	ok := d.stop(r, hopeless, stopper{
 		resp: resp,
 		knows: func(p point, paths states, hoist bool) bool {
-			return r.canName(p, resp, hoist) && paths.all(func(st state) bool { return st.vars[resp].exact })
+			return r.canName(p, resp, hoist) && paths.all(func(st state) bool { return st.vars[resp].exact }) &&
+				r.avoidsRemedies(p, call, d.contested())
 		},
 		test: func(p point, _ states) string {
 			name := d.name(p, resp)
 			cond := d.isPermanent(p, name+".StatusCode", func(status int) bool {
 				return r.follow(query{}, outcome{call: call, status: status}).reached[p] != nil
 			})
-			if anyOutcome.early[p] || !anyOutcome.reached[p].all(func(st state) bool { return st.vars[resp].notNil }) {
+			if anyOutcome.early[p] != nil || !anyOutcome.reached[p].all(func(st state) bool { return st.vars[resp].notNil }) {
 				cond = name + " != nil && " + cond
 			}
 			return cond
@@ -63,9 +64,64 @@ func stopOnStatus(d *draft) string {
 // never because of something else in the response.
 func (d *draft) retriesPermanentStatus() bool {
 	fault := d.site.Hopeless
-	return fault != nil && fault.Statuses != 0 && !slices.ContainsFunc(d.site.Rounds, func(p *walk.Path) bool {
-		return p.Statuses&fault.Statuses != 0 && !slices.Contains(fault.Rounds, p)
+	return fault != nil && d.plainlyHopeless() != 0 && !slices.ContainsFunc(d.site.Rounds, func(p *walk.Path) bool {
+		return p.Statuses&^p.Singled&fault.Statuses != 0 && !slices.Contains(fault.Rounds, p)
 	})
+}
+
+// contested returns the hopeless statuses that another branch names and does
+// something about, such as a 401 when there is a way to refresh the token.
+func (d *draft) contested() (statuses known.Statuses) {
+	for _, p := range d.site.Rounds {
+		if !slices.Contains(d.site.Hopeless.Rounds, p) {
+			statuses |= p.Statuses
+		}
+	}
+	return statuses & d.site.Hopeless.Statuses
+}
+
+func (d *draft) plainlyHopeless() known.Statuses { return d.site.Hopeless.Statuses &^ d.contested() }
+
+// avoidsRemedies reports whether no branch that names one of the statuses leads to a point.
+func (r *round) avoidsRemedies(p point, call *ast.CallExpr, statuses known.Statuses) bool {
+	for status := range statuses.All() {
+		named := false
+		for e := range direct[ast.Expr](r.repeated()) {
+			if n, ok := r.integer(e); !ok || n != int64(status) || !r.isComparand(e) {
+				continue
+			}
+			branch := r.branchOn(e)
+			if branch == nil || branch == p.owner ||
+				r.follow(query{watched: point{branch, 0}}, outcome{call: call, status: status}).reached[p].any(func(st state) bool { return st.passed }) {
+				return false
+			}
+			named = true
+		}
+		if !named {
+			return false
+		}
+	}
+	return true
+}
+
+// branchOn returns the block or clause that is entered when a comparand matches, or nil.
+func (s *source) branchOn(comparand ast.Expr) ast.Node {
+	for n := range s.outwards(s.parent(comparand)) {
+		switch n := n.(type) {
+		case *ast.CaseClause:
+			return n
+		case *ast.IfStmt:
+			return n.Body
+		case *ast.BinaryExpr:
+			if n.Op == token.NEQ {
+				return nil
+			}
+		case *ast.ParenExpr:
+		default:
+			return nil
+		}
+	}
+	return nil
 }
 
 // isPermanentStatus is the helper's PermanentStatus, in a module that this one
@@ -204,7 +260,8 @@ func (d *draft) leave(r *round, p point, t *trace, resp *types.Var, hoist bool) 
 	paths := t.reached[p]
 	if r.exitAt(p) == byBreak {
 		// What the last round leaves open is for the code after the loop to read.
-		if some(maps.Values(t.edges), func(paths states) bool { return paths.any(func(st state) bool { return !st.vars[resp].released }) }) {
+		isOpen := func(paths states) bool { return paths.any(func(st state) bool { return !st.vars[resp].released }) }
+		if resp != nil && !holds(r.loop, resp.Pos()) && some(maps.Values(t.edges), isOpen) {
 			resp = nil
 		}
 		return append(d.closeResponse(p, paths, resp), "break")

@@ -224,8 +224,12 @@ func (r *round) isPause(p point) bool {
 	case *ast.ReturnStmt:
 		return r.recurses(next)
 	default:
-		return slices.ContainsFunc(r.waits, func(pos token.Pos) bool { return r.waitStatement(pos) == next })
+		return r.isWait(next)
 	}
+}
+
+func (r *round) isWait(stmt ast.Stmt) bool {
+	return slices.ContainsFunc(r.waits, func(pos token.Pos) bool { return r.waitStatement(pos) == stmt })
 }
 
 // waitStatement returns the statement that does nothing but wait at pos, and

@@ -53,7 +53,7 @@ func closeFailedResponse(d *draft) string {
 	}
 	success, failure := r.follow(query{}, successes(open)...), r.follow(query{}, append(r.failures(d.site.Rounds), outcome{call: call})...)
 	points := r.cover(query{}, open, func(p point, paths states) bool {
-		return r.sees(p, resp) && unwaited(paths) && success.reached[p] == nil && !failure.early[p] && !r.isBodyReadAfter(p, resp, call)
+		return r.sees(p, resp) && unwaited(paths) && success.reached[p] == nil && failure.early[p] == nil && !r.isBodyReadAfter(p, resp, call)
 	})
 	for _, p := range points {
 		closing := resp.Name() + ".Body.Close()"

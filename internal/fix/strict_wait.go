@@ -88,7 +88,7 @@ func heedRetryAfter(d *draft) string {
 	}
 	resp, success := r.resultOf(limited[0].call, isResponse), r.follow(query{}, successes(limited)...)
 	points := r.cover(query{}, limited, func(p point, paths states) bool {
-		return r.sees(p, resp) && unwaited(paths) && success.reached[p] == nil && !success.early[p] && r.leadsRound(p, limited)
+		return r.sees(p, resp) && unwaited(paths) && success.reached[p] == nil && success.early[p] == nil && r.leadsRound(p, limited)
 	})
 	for _, p := range points {
 		if r.contextAt(p) == "" && slices.ContainsFunc(s.Rounds, isInterruptible) {

@@ -37,7 +37,10 @@ func capRounds(d *draft) string {
 	if r == nil || !d.onlyFailuresRepeat() {
 		return ""
 	}
-	quits := r.quitPoints(r.failures(d.site.Rounds))
+	quits := r.quitOnEntry()
+	if quits == nil {
+		quits = r.quitPoints(r.failures(d.site.Rounds))
+	}
 	if len(quits) == 0 {
 		return ""
 	}
@@ -72,6 +75,19 @@ type quit struct {
 	err, resp *types.Var
 }
 
+// quitOnEntry returns the start of the body of "for err != nil", or nil.
+func (r *round) quitOnEntry() []quit {
+	loop, ok := r.loop.(*ast.ForStmt)
+	if !ok || loop.Cond == nil || !r.canReturn(r.first) {
+		return nil
+	}
+	err, nilIf, ok := r.nilTest(loop.Cond)
+	if !ok || nilIf || !isError(err.Type()) {
+		return nil
+	}
+	return []quit{{at: r.first, paths: states{state{}.with(err, fact{notNil: true})}, err: err}}
+}
+
 // quitPoints returns points through which all the failures, and no success, pass
 // on their way round, and at which the function can return the failure.
 func (r *round) quitPoints(failures []outcome, stops ...point) (quits []quit) {
@@ -79,15 +95,18 @@ func (r *round) quitPoints(failures []outcome, stops ...point) (quits []quit) {
 		return nil
 	}
 	success, failure := r.follow(query{}, successes(failures)...), r.follow(query{}, failures...)
+	// A round may also get to a point with no operation at all.
+	idle := r.follow(query{}, slices.MinFunc(failures, func(a, b outcome) int { return int(a.call.Pos() - b.call.Pos()) })).early
+	pathsTo := func(p point) states { return failure.reached[p].plus(idle[p]...) }
 	for _, try := range []struct{ hoist, afterWait bool }{{}, {hoist: true}, {afterWait: true}} {
 		points := r.cover(query{stops: stops}, failures, func(p point, _ states) bool {
-			_, ok := r.quitAt(p, failure.reached[p], failures, try.hoist)
+			_, ok := r.quitAt(p, pathsTo(p), failures, try.hoist)
 			return ok && (try.afterWait || unwaited(failure.reached[p])) && r.canReturn(p) &&
 				(success.reached[p] == nil || r.isPause(p) && r.leadsRound(p, successes(failures)))
 		})
 		for _, p := range points {
 			p = r.aboveAnnouncements(p)
-			q, _ := r.quitAt(p, failure.reached[p], failures, try.hoist)
+			q, _ := r.quitAt(p, pathsTo(p), failures, try.hoist)
 			quits = append(quits, q)
 		}
 		if len(quits) > 0 {
@@ -112,23 +131,23 @@ func (r *round) leadsRound(p point, outcomes []outcome) bool {
 
 func (r *round) quitAt(p point, paths states, failures []outcome, hoist bool) (quit, bool) {
 	q := quit{at: p, paths: paths, err: r.lastError(p, paths, hoist)}
-	var err *types.Var
+	complete := q.err != nil
 	for _, o := range failures {
 		if v := r.resultOf(o.call, isResponse); v != nil && paths.any(func(st state) bool { return st.vars[v].notNil }) {
-			q.resp, err = v, r.resultOf(o.call, isError)
+			q.resp = v
+		}
+		if v := r.resultOf(o.call, isError); !complete && v != nil && paths.any(func(st state) bool { return st.vars[v].cause }) {
+			if q.err != nil && q.err != v {
+				return q, false
+			}
+			q.err = v
 		}
 	}
-	switch {
-	case q.resp == nil:
-		return q, q.err != nil
-	case q.err != nil:
+	if complete {
 		return q, r.canName(p, q.resp, hoist) || !paths.any(func(st state) bool { return st.vars[q.resp].notNil && !st.vars[q.resp].released })
-	case paths.all(func(st state) bool { return st.vars[q.resp].notNil }):
-		return q, r.canName(p, q.resp, hoist)
 	}
-	q.err = err
-	return q, r.canName(p, q.resp, hoist) && r.canName(p, err, hoist) &&
-		paths.all(func(st state) bool { return st.vars[err].notNil || st.vars[err].isNil && st.vars[q.resp].notNil })
+	return q, r.canName(p, q.resp, hoist) && (q.err == nil || r.canName(p, q.err, hoist)) &&
+		paths.all(func(st state) bool { return st.vars[q.err].notNil || st.vars[q.resp].notNil })
 }
 
 // giveUp spells the statements that close the response and return the failure.

@@ -72,6 +72,17 @@ func UntilCancelled(ctx context.Context, p Peer) error {
 	}
 }
 
+func LeavesInItsOwnWay(ctx context.Context, p Peer) (int, error) {
+	for n := 0; ; n++ {
+		if err := ctx.Err(); err != nil {
+			return n, err
+		}
+		if err := p.Send("a"); err == nil {
+			return n, nil
+		}
+	}
+}
+
 func NoRoomForCounter(ctx context.Context, p Peer) error {
 	for err := p.Send("a"); err != nil; err = p.Send("a") {
 		if ctx.Err() != nil {

@@ -221,6 +221,24 @@ func KeepsUsualPace(ctx context.Context, p Peer, ttl time.Duration) {
 	}
 }
 
+// The wait in lead must last until the lease has run out.
+func WaitWithinOperation(ctx context.Context, p Peer, ttl time.Duration) {
+	for ctx.Err() == nil {
+		if lead(p, ttl) == nil {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func lead(p Peer, ttl time.Duration) error {
+	err := p.Send("renew")
+	if err != nil {
+		time.Sleep(ttl)
+	}
+	return err
+}
+
 func Goto(p Peer) error {
 	left := 3
 again:

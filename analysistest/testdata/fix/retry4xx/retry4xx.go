@@ -81,6 +81,44 @@ func GoesOnAfterwards(urls []string) error {
 	return nil
 }
 
+// A break would look like the success.
+func FailsInLastRound(url string) error {
+	for i := range 3 {
+		resp, err := http.DefaultClient.Do(deletion(url))
+		if err != nil {
+			return err
+		}
+		resp.Body.Close()
+		if resp.StatusCode == http.StatusOK {
+			break
+		}
+		if i == 2 {
+			return errors.New("failed")
+		}
+		pause()
+	}
+	log.Print("deleted")
+	return nil
+}
+
+func NotesLastRound(url string) (failed bool) {
+	for i := range 3 { // unfixed: retry4xx
+		resp, err := http.DefaultClient.Do(deletion(url))
+		if err != nil {
+			return true
+		}
+		resp.Body.Close()
+		if i == 2 {
+			failed = resp.StatusCode != http.StatusOK
+		}
+		if resp.StatusCode == http.StatusOK {
+			break
+		}
+		pause()
+	}
+	return failed
+}
+
 func CallerGetsLastResponse(url string, tries int) (*http.Response, error) {
 	for n := 1; ; n++ {
 		resp, err := http.Get(url)
@@ -113,6 +151,32 @@ func Retries404OnPurpose(url string) (*http.Response, error) {
 		pause()
 	}
 	return nil, errors.New("failed")
+}
+
+type Login interface{ Refresh() error }
+
+// A 401 is permanent only where nothing was done about it.
+func MayRefreshToken(url string, login Login) error {
+	last := errors.New("not authorised")
+	for range 3 {
+		resp, err := http.DefaultClient.Do(deletion(url))
+		if err != nil {
+			return err
+		}
+		resp.Body.Close()
+		switch {
+		case resp.StatusCode == http.StatusUnauthorized && login != nil:
+			if err := login.Refresh(); err != nil {
+				return err
+			}
+		case resp.StatusCode == http.StatusOK:
+			return nil
+		default:
+			last = errors.New(resp.Status)
+		}
+		pause()
+	}
+	return last
 }
 
 func DeclaredInIf(url string) error {

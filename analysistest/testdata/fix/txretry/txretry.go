@@ -16,7 +16,7 @@ const (
 	delay    = 50 * time.Millisecond
 )
 
-var ErrBroke = errors.New("not enough money")
+var ErrBroke = fmt.Errorf("not enough money: %w", errors.ErrUnsupported)
 
 func pause() { time.Sleep(rand.N(time.Second)) }
 
@@ -135,6 +135,49 @@ func OwnVerdict(db *sql.DB) error {
 		return errors.New("nothing to delete")
 	}
 	return tx.Commit()
+}
+
+func CommitsInLoop(db *sql.DB) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	for i := 0; i < 3; i++ {
+		_, err = tx.Exec("UPDATE a SET n = n + 1")
+		if err == nil {
+			return tx.Commit()
+		}
+		time.Sleep(time.Second)
+	}
+	tx.Rollback()
+	return err
+}
+
+func ReturnsInLastRound(db *sql.DB) (err error) {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	for attempt := 1; attempt <= 3; attempt++ {
+		_, err := tx.Exec("UPDATE a SET n = n - 1")
+		if err == nil {
+			break
+		}
+		log.Printf("attempt %d: %v", attempt, err)
+		if attempt == 3 {
+			return fmt.Errorf("gave up: %w", err)
+		}
+		time.Sleep(time.Duration(attempt) * 100 * time.Millisecond)
+	}
+	if _, err := tx.Exec("UPDATE b SET n = n + 1"); err != nil {
+		return err
+	}
+	err = tx.Commit()
+	if err != nil {
+		return err
+	}
+	return nil
 }
 
 // The mail would be sent in each attempt.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"net"
@@ -78,6 +79,21 @@ func TwoWaysRound(url string) (*http.Response, error) {
 	}
 }
 
+func BodyMayFailToo(url string) ([]byte, error) {
+	for {
+		resp, err := http.Get(url)
+		if err != nil {
+			return nil, err
+		}
+		body, err := io.ReadAll(resp.Body)
+		resp.Body.Close()
+		if err == nil && resp.StatusCode < 500 {
+			return body, nil
+		}
+		pause()
+	}
+}
+
 func TwoLoops(p Peer) error {
 first:
 	for {
@@ -119,6 +135,15 @@ func Generic[T any](op func() (T, error)) (T, error) {
 		}
 		pause()
 	}
+}
+
+func WhileFailing(p Peer) error {
+	err := p.Send("a")
+	for err != nil {
+		pause()
+		err = p.Send("a")
+	}
+	return nil
 }
 
 func Goto(addr string) (net.Conn, error) {
