@@ -31,6 +31,13 @@ type Failure struct {
 	Cause Cause
 }
 
+// SoundsTransient reports whether the name of an error that no table classifies
+// speaks of an outage or a limit.
+func (f Failure) SoundsTransient() bool {
+	return containsAny(Fold(f.Name), "retr", "temporar", "transient", "timeout", "timedout", "unavailable", "limit", "toomany",
+		"throttl", "overload", "conn", "network", "server", "http", "status", "code")
+}
+
 const kubernetesErrors = "k8s.io/apimachinery/pkg/api/errors"
 
 // KubernetesConflict is the error that Kubernetes' RetryOnConflict retries.

@@ -54,7 +54,7 @@ func standardEffects(fn Symbol) Effects {
 			return Remote | Dials
 		case hasAnyPrefix(name, "Lookup", "Handshake", "Call", "SendMail"), fn.Pkg == "net/smtp" && fn.Owner() == "Client":
 			return Remote
-		case streamNames[name]:
+		case streamNames[name] && name != "ReadFrom": // which a server calls on its own port
 			return Stream
 		}
 	case "io", "bufio", "io/ioutil", "encoding/json", "encoding/gob", "encoding/binary":

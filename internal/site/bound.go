@@ -37,7 +37,9 @@ func (t *table) unbounded() *Unbounded {
 }
 
 // isCap reports whether a gate compares a count with a limit.
-func isCap(g *walk.Gate) bool { return g.Counts && g.Counter }
+func isCap(g *walk.Gate) bool {
+	return g.Counts && g.Counter && !g.Origins.Has(walk.FromData|walk.FromChoice)
+}
 
 func findGate(r rows, holds func(*walk.Gate) bool) *walk.Gate {
 	for _, p := range r {

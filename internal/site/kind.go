@@ -2,7 +2,9 @@ package site
 
 import (
 	"slices"
+	"time"
 
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/walk"
 )
@@ -22,7 +24,7 @@ func (t *table) classify() Kind {
 	switch {
 	case len(t.rounds) == 0:
 		return t.kindWithoutRetries()
-	case t.rounds.all(t.isLocal):
+	case t.isLocal():
 		return Local
 	case len(goesOn) > 0 && !t.paginates(goesOn):
 		return t.kindOfLongLived(goesOn)
@@ -76,14 +78,18 @@ func (t *table) kindWithoutRetries() Kind {
 
 // kindOfLongLived classifies a loop that goes round after success too.
 func (t *table) kindOfLongLived(goesOn rows) Kind {
+	ticks := slices.ContainsFunc(goesOn.waits(), func(w *walk.Wait) bool { return w.Ticker })
 	switch {
-	case t.rounds.any(isBrokenSession):
+	case t.repeater.Loop == ir.NoLoop && t.repeater.Policy == nil && t.repeater.Func.Iterator == nil && !t.rounds.any(hasWait):
+		return Iterate // a recursion that success takes too
+	case t.rounds.any(isBrokenSession) && !ticks:
 		return Supervise
 	case goesOn.any(func(p *walk.Path) bool { return awaitsState(p) && !movesOn(p) && (hasWait(p) || isCounted(p)) }):
 		return Poll
 	case goesOn.all(isCounted):
 		return Iterate
-	case t.pausesOnFailure(goesOn), t.paths.any(isBrokenSession):
+	case t.pausesOnFailure(goesOn),
+		goesOn.any(isBrokenSession) && !ticks && t.rounds.any(func(p *walk.Path) bool { return p.Operation.Class == walk.Dial }):
 		return Supervise
 	case goesOn.any(movesOn):
 		return Iterate
@@ -136,9 +142,36 @@ func movesOn(p *walk.Path) bool {
 	return p.NewInput && !isCounted(p) || p.Operation.Iterates || p.Operation.Class == walk.Read
 }
 
-// isLocal reports whether a failure is one of this machine's own.
-func (t *table) isLocal(p *walk.Path) bool {
-	return p.Named.Cause == known.Interrupted || t.seen.Spawns && p.Operation.Class != walk.Database
+// spin is a wait too short to be meant for another machine.
+const spin = 10 * time.Millisecond
+
+// isLocal reports whether the failures are this machine's own.
+func (t *table) isLocal() bool {
+	if t.rounds.any(func(p *walk.Path) bool { return p.Named.Cause == known.Interrupted }) && !t.rounds.any(isGeneric) {
+		return true
+	}
+	return t.rounds.all(func(p *walk.Path) bool {
+		waits := rows{p}.waits()
+		switch class := p.Operation.Class; {
+		case t.seen.Spawns && class != walk.Database:
+			return true
+		case class != walk.Opaque && class != walk.Read:
+			return false
+		case len(waits) == 0:
+			return p.Input.Has(walk.FromRandom) && class == walk.Opaque // it tries another name
+		}
+		return !slices.ContainsFunc(waits, func(w *walk.Wait) bool { return !w.Constant || w.Delay >= spin })
+	})
+}
+
+// meansNotYet reports whether a failure is one that the code singles out, and
+// that says nothing of an outage.
+func meansNotYet(p *walk.Path) bool {
+	if p.Statuses != 0 {
+		return p.Statuses&^known.StatusesOf(400, 404, 409, 423, 425) == 0 && p.Singled != 0
+	}
+	return p.Named.Name != "" && p.Named.Cause == known.Unclassified && !p.Named.SoundsTransient() ||
+		p.Named.Name == "io.EOF" && !p.Marks.Has(walk.Dialed) && p.Request == nil
 }
 
 // keepsAsking reports whether a site has the shape of most pollers: one fixed
@@ -155,6 +188,9 @@ func (t *table) polls() bool {
 	if len(requests) > 0 && requests.all(func(p *walk.Path) bool {
 		return p.Operation.Probe || p.Operation.Loopback || p.Named.Cause == known.Absent
 	}) {
+		return true
+	}
+	if t.rounds.all(meansNotYet) && !t.rounds.any(isCounted) && t.rounds.any(func(p *walk.Path) bool { return hasWait(p) || p.Marks.Has(walk.MayWait) }) {
 		return true
 	}
 	if t.rounds.all(func(p *walk.Path) bool { return p.Marks.Has(walk.NotYet) }) && t.givesUp.any(isGeneric) {

@@ -87,9 +87,9 @@ func (u *unit) judges() bool {
 func (u *unit) judgesErrors() bool {
 	sig := u.objects[0].Type().(*types.Signature)
 	if sig.Results().Len() == 1 {
-		// A logger takes an error too, and returns a field or itself.
+		// A logger takes an error too, and returns a field or an entry.
 		result := sig.Results().At(0).Type()
-		if classify(result) == ir.Struct || sig.Recv() != nil && classify(result) == ir.Pointer && types.Identical(result, sig.Recv().Type()) {
+		if classify(result) == ir.Struct || sig.Recv() != nil && classify(result) == ir.Pointer {
 			return false
 		}
 	}

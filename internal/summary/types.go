@@ -164,7 +164,8 @@ func dynamicEffects(name string, sig *types.Signature) known.Effects {
 	}
 	first := typeSymbol(results.At(0).Type())
 	switch {
-	case name == "Close", name == "Err", name == "Unwrap", name == "Accept", name == "Seek",
+	case name == "Close", name == "Err", name == "Unwrap", name == "Seek",
+		strings.HasPrefix(name, "Accept"), name == "ReadFrom" && results.Len() > 2, strings.HasPrefix(name, "ReadPacket"),
 		strings.HasSuffix(name, "Deadline"), strings.HasPrefix(name, "Marshal"), strings.HasPrefix(name, "Unmarshal"):
 		// The conventional methods that fail for local reasons.
 		return effects

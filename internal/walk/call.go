@@ -61,6 +61,11 @@ func (w *walker) callInstr(at spot, s *state) []result {
 	c := &call{at: at, name: detail.Symbol, effects: detail.Effects, results: detail.Types, args: args, method: detail.Method}
 	switch in.Op {
 	case ir.CallValue:
+		if isGetBody(at.frame.fn, in.Args[0]) {
+			s.marks |= Rewound
+			body := &value{kind: present, typ: ir.Reader, at: w.allocate(s, at, ""), born: s.phase}
+			return only(s, tupleOf(body, nilValue))
+		}
 		c.args = args[1:]
 		w.resolveValue(c, args[0])
 	case ir.Invoke:
@@ -145,7 +150,8 @@ func (w *walker) callMethod(at spot, s *state, receiver *value, method string, a
 }
 
 func (w *walker) call(c *call, s *state) []result {
-	w.spawns = w.spawns || c.effects.Has(known.Spawns) && s.phase == before
+	w.spawns = w.spawns || c.effects.Has(known.Spawns) &&
+		(s.phase == before || c.at.frame == w.watch.frame && !c.effects.Has(known.Remote))
 	for _, model := range []func(*call, *state) ([]result, bool){w.callConfigured, w.callRole, w.callSend, w.callTx, w.callLibrary, w.callErrorTest} {
 		if results, ok := model(c, s); ok {
 			return results

@@ -165,7 +165,7 @@ func (w *walker) equals(s *state, x, y *value) []result {
 		return only(s, falseValue) // a failure's code is not OK
 	case y.isNamedError() && x.typ != ir.Int:
 		return w.sameError(s, x, y)
-	case x.kind == unknown && x.origins.Has(FromFailure) && s.failed() && s.statuses == 0 && !y.isZero():
+	case x.kind == unknown && x.origins.Has(FromFailure) && s.failed() && s.statuses == 0 && !y.isZero() && y.name.Pkg != "reflect":
 		if y.kind == number {
 			typ := y.name
 			if typ.Name == "" {

@@ -250,6 +250,8 @@ func (w *walker) assertType(s *state, v *value, to *ir.Detail) []result {
 			return only(s, mismatch)
 		}
 		return only(s, tupleOf(v, trueValue))
+	case v.kind == failure && t == ir.Error && len(to.Names) <= 1:
+		return only(s, tupleOf(v, trueValue))
 	case v.kind == failure:
 		if !isInterface && s.failed() && s.subject.standard && !known.IsStandard(to.Symbol.Pkg) {
 			return only(s, mismatch)

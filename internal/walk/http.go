@@ -64,6 +64,16 @@ func (w *walker) headerValue(s *state, header *place, name string) *value {
 	return textValue("")
 }
 
+// isGetBody reports whether an operand is the function that makes a request's
+// body anew.
+func isGetBody(fn *ir.Func, r ir.Ref) bool {
+	if r < 0 || fn.Instrs[r].Op != ir.Load || fn.Instrs[r].Args[0] < 0 {
+		return false
+	}
+	field := &fn.Instrs[fn.Instrs[r].Args[0]]
+	return field.Op == ir.FieldAddr && fn.Detail(field).Symbol == known.Symbol{Pkg: "net/http", Name: "Request.GetBody"}
+}
+
 func (w *walker) closed(c *call, s *state) {
 	if len(c.args) > 0 && c.args[0].bare().origins.Has(FromData) {
 		s.marks |= ClosedBody

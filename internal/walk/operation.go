@@ -153,7 +153,8 @@ func (w *walker) sessionMarks(c *call, op operation) Marks {
 	if op.class == Dial || c.effects.Has(known.Dials) && c.body != nil {
 		marks |= Dialed
 	}
-	if len(c.results) == 1 && c.effects.Has(known.Consumes) && c.dynamic == nil {
+	lasts := op.context != nil || op.input.origins.Has(FromData) && !c.effects.Has(known.Dials|known.Sends)
+	if len(c.results) == 1 && c.effects.Has(known.Consumes) && c.dynamic == nil && lasts {
 		marks |= Consumed
 	}
 	if len(c.results) == 1 && c.paramOfType(ir.Context) != nil && known.RunsSession(c.name, c.effects) {
@@ -180,11 +181,33 @@ func (w *walker) isAim(at spot, s *state) bool {
 func (w *walker) fail(s *state, a *attempt) {
 	s.subject, s.statuses, s.singled, s.attempt, s.refused = a.op, 0, 0, a, false
 	s.waits, s.decisions, s.denied = nil, nil, nil
-	s.marks &= Dialed | Consumed | Savepoint
+	if s.marks &= Dialed | Consumed | Savepoint; !w.inEndlessLoop(a.op.at) {
+		s.marks &^= Consumed // that stream came to its end
+	}
 	s.opening, s.opened, s.method = nil, nil, ""
 	if a.request != nil {
 		s.method = a.request.Method
 	}
+}
+
+// inEndlessLoop reports whether a spot lies in a loop with no condition, inside
+// the site.
+func (w *walker) inEndlessLoop(at spot) bool {
+	for ; at.frame != nil; at = at.frame.caller {
+		fn := at.frame.fn
+		for l := fn.Blocks[at.instruction().Block].Loop; l != ir.NoLoop; l = fn.Loops[l].Parent {
+			if at.frame == w.watch.frame && l == w.watch.loop {
+				return false
+			}
+			if fn.Loops[l].Endless {
+				return true
+			}
+		}
+		if at.frame == w.watch.frame {
+			break
+		}
+	}
+	return false
 }
 
 func (w *walker) failureResults(c *call) []*value {

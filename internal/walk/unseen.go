@@ -23,6 +23,9 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		return v.kind == function && v.detail.Effects.Has(known.Remote|known.Opaque)
 	})
 	if s.phase != before {
+		if c.name.Pkg == "sync" && c.name.Base() == "Wait" {
+			s.marks |= MayWait
+		}
 		if c.effects.Has(known.Transacts) {
 			s.ownTx = nil // it may have been ended
 		}
@@ -44,10 +47,10 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		if !s.resumed {
 			s.marks |= MayWait // for a reply that may never come
 		}
-		if c.effects.Has(known.Consumes) && len(c.results) == 0 {
+		if c.effects.Has(known.Consumes) && len(c.results) == 0 && !s.failed() {
 			s.marks |= Consumed
 		}
-	case c.effects.Has(known.Consumes) && input.origins.Has(FromData) && len(c.results) == 0:
+	case c.effects.Has(known.Consumes) && input.origins.Has(FromData) && len(c.results) == 0 && !s.failed():
 		s.marks |= Consumed
 	}
 	if c.effects.Has(known.Random) && !works {
