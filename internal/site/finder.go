@@ -172,6 +172,9 @@ func (f *finder) isOpen(fn *ir.Func) bool {
 	if !fn.Effects.Has(known.Repeats) && !(fn.Effects.Has(known.Sends) && f.prog.HasTransports()) {
 		return false
 	}
+	if !fn.Effects.Has(known.Sends) && !takesFunc(fn) {
+		return false
+	}
 	open, ok := f.open[fn]
 	if !ok {
 		f.open[fn] = false

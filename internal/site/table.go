@@ -120,8 +120,11 @@ func (t *table) holder() *ir.Func {
 // calls a func value that may hold one and answer with a boolean.
 func (t *table) awaitsCallback() bool {
 	fn := t.holder()
-	return !t.isCall() && t.kind == Local && len(t.paths) == 0 && fn.Effects.Has(known.Callback) &&
-		slices.ContainsFunc(fn.Instrs[:fn.Params], func(in ir.Instr) bool { return in.Type == ir.Signature })
+	return !t.isCall() && t.kind == Local && len(t.paths) == 0 && fn.Effects.Has(known.Callback) && fn.Effects.Has(known.Waits) && takesFunc(fn)
+}
+
+func takesFunc(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Instrs[:fn.Params], func(in ir.Instr) bool { return in.Type == ir.Signature })
 }
 
 // wraps reports whether the operation is a callback of the site's own caller.

@@ -84,7 +84,7 @@ func (m *Machine) initialState(pkg string) *state {
 // evaluate runs a function by itself, and settles the objects that it makes so
 // that other walks can look into them.
 func (m *Machine) evaluate(fn *ir.Func, stored func(spot, *value)) *state {
-	w := m.newWalker(goal{call: noCall}, 3)
+	w := m.newWalker(goal{call: noCall}, 3, maxHotSteps)
 	w.stored = stored
 	f, s := w.frameOf(spot{}, fn), &state{}
 	for i := range fn.Params + fn.Free {

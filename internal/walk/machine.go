@@ -88,21 +88,43 @@ type goal struct {
 
 const noCall ir.Ref = -1
 
-// maxSteps is the budget of one walk, in instructions.
-const maxSteps = 120_000
+// The budgets of one walk, in instructions. Code that neither waits nor is seen
+// to talk to another machine gets little: if it is large, it is a parser or an
+// encoder, and no retry.
+const (
+	maxSteps     = 100_000
+	maxHotSteps  = 30_000 // with no wait
+	maxIdleSteps = 6_000  // with no remote call either
+)
+
+func (g goal) budget() int {
+	switch effects := g.fn.Effects; {
+	case effects.Has(known.Waits|known.Configures) && (effects.Has(known.Remote) || !g.isRecursion()):
+		return maxSteps
+	case effects.Has(known.Remote):
+		return maxHotSteps
+	}
+	return maxIdleSteps
+}
+
+func (g goal) isRecursion() bool {
+	return g.loop == ir.NoLoop && g.call == noCall && g.fn.Iterator == nil
+}
 
 func (m *Machine) walk(g goal) []*Observation {
-	// What is too large to follow all the way is followed less deeply.
+	// What is too large to follow all the way is followed less deeply, for less.
+	budget := g.budget()
 	for _, depth := range []int{summary.MaxDepth, 3, 1} {
-		w := m.newWalker(g, depth)
+		w := m.newWalker(g, depth, budget)
 		w.start(m.routeTo(g.fn))
 		if !w.reached && !w.spent() && len(w.route) > 1 {
-			w = m.newWalker(g, depth)
+			w = m.newWalker(g, depth, budget)
 			w.start([]*ir.Func{g.fn})
 		}
 		if !w.spent() {
 			return w.observations
 		}
+		budget = budget * 2 / 3
 	}
 	return nil
 }
@@ -122,10 +144,10 @@ func (m *Machine) routeTo(fn *ir.Func) []*ir.Func {
 // A walker is the state of one walk.
 type walker struct {
 	*Machine
-	goal     goal
-	route    []*ir.Func
-	maxDepth int
-	steps    int
+	goal          goal
+	route         []*ir.Func
+	maxDepth      int
+	steps, budget int
 
 	reached bool
 	// home is the frame of the goal's function.
@@ -146,14 +168,14 @@ type walker struct {
 	stored func(at spot, v *value)
 }
 
-func (m *Machine) newWalker(g goal, maxDepth int) *walker {
+func (m *Machine) newWalker(g goal, maxDepth, budget int) *walker {
 	return &walker{
-		Machine: m, goal: g, maxDepth: maxDepth,
+		Machine: m, goal: g, maxDepth: maxDepth, budget: budget,
 		allocations: map[allocation]*place{}, transactions: map[allocation]*Transaction{},
 	}
 }
 
-func (w *walker) spent() bool { return w.steps > maxSteps }
+func (w *walker) spent() bool { return w.steps > w.budget }
 
 // A frame is a function, as reached by one chain of calls.
 type frame struct {

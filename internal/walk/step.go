@@ -129,6 +129,9 @@ func (w *walker) assign(at spot, s *state, p *place, v *value) {
 	w.store(s, p, v)
 }
 
+// maxEntriesKept is the most entries of a table that are told apart.
+const maxEntriesKept = 100
+
 // element returns the address of an element of a list.
 func (w *walker) element(at spot, s *state, of, index *value) *value {
 	if of.kind == list && index.kind == number && index.num >= 0 && int(index.num) < len(of.parts) {
@@ -136,7 +139,7 @@ func (w *walker) element(at spot, s *state, of, index *value) *value {
 		w.store(s, p, of.parts[int(index.num)])
 		return pointerTo(p, ir.Pointer)
 	}
-	if of.kind == present && of.at != nil && of.at.fresh && (index.kind == number || index.vars == 0 && len(of.at.children) == 0) {
+	if of.kind == present && of.at != nil && of.at.fresh && len(of.at.children) < maxEntriesKept && (index.kind == number || index.vars == 0 && len(of.at.children) == 0) {
 		return pointerTo(w.child(of.at, entryKey(index)), ir.Pointer)
 	}
 	p := w.newPlace()
@@ -181,7 +184,7 @@ func (w *walker) lookup(at spot, s *state, table, key *value) []result {
 }
 
 func (w *walker) update(s *state, table, key, v *value) {
-	if name := entryKey(key); name != anyKey {
+	if name := entryKey(key); name != anyKey && len(w.target(table).children) < maxEntriesKept {
 		w.set(s, w.target(table), name, v)
 	} else {
 		w.add(s, w.target(table), anyKey, w.describe(s, ir.Void, key, v))
