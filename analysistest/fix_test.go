@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/format"
 	"maps"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -249,5 +250,28 @@ func fixesKeepLineEndings(t *testing.T, module string) {
 	fixed := m.files()
 	for name, want := range golden {
 		assert.Equal(t, onWindows(want), fixed[name], name)
+	}
+}
+
+func TestFixesSuitAnOldGoVersion(t *testing.T) {
+	t.Parallel()
+	sources, golden := fixTestdata(t, "fix")
+	const name = "imports/single/single.go"
+	m := newFixModule(t, drivertest.Files{"go.mod": "module example.com/fix\n\ngo 1.13\n", name: sources[name]})
+	m.run("-fix", "./...")
+	assert.Equal(t, golden[name], m.files()[name])
+}
+
+func TestFixesInDocsAreReal(t *testing.T) {
+	page, err := os.ReadFile("../docs/fixes.md")
+	require.NoError(t, err)
+	sources, golden := fixTestdata(t, "fix")
+	unindented := strings.NewReplacer("\t", "", "\r", "").Replace
+	tested := unindented(strings.Join(slices.AppendSeq(slices.Collect(maps.Values(sources)), maps.Values(golden)), ""))
+
+	examples := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(unindented(string(page)), -1)
+	require.NotEmpty(t, examples)
+	for _, example := range examples {
+		assert.True(t, strings.Contains(tested, example[1]), "no golden test has\n%s", example[1]) //nolint:testifylint // Contains would print them all
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/ignore"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -22,7 +24,7 @@ import (
 //	})
 func retryWholeTx(d *draft) string {
 	fault := d.site.InTx
-	if fault == nil || fault.Tx.Own || fault.Tx.Arrived || d.site.Form != site.Loop {
+	if fault == nil || fault.Tx.Own || fault.Tx.Arrived || d.site.Form != site.Loop || d.mayBeIgnored(rule.TxRetry) {
 		return ""
 	}
 	r := d.round()
@@ -46,6 +48,15 @@ func retryWholeTx(d *draft) string {
 	d.enclose(t, loop, r.fn, fields)
 	d.replacesSite, d.spoiled = true, d.spoiled || d.orphansSomething(r.fn.node)
 	return "Retry the whole transaction with jittered backoff, rolling back before each wait"
+}
+
+// mayBeIgnored reports whether a comment may silence the site's finding. A rewrite
+// that nobody is offered must not take the place of the site's other fixes.
+func (d *draft) mayBeIgnored(name rule.Name) bool {
+	target := []ignore.Target{{At: d.site.Pos, SitePos: d.site.Syntax.Pos(), SiteEnd: d.site.Syntax.End()}}
+	return slices.ContainsFunc(ignore.Scan(d.pass.Fset, d.file), func(directive *ignore.Directive) bool {
+		return slices.Contains(directive.Rules, name) && len(directive.Match(target)) > 0
+	})
 }
 
 // unroll replaces the loop by one attempt.

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func FiveFaults(url string, order []byte) error {
+func PlaceOrder(url string, order []byte) error {
 	body := bytes.NewReader(order)
 	for {
 		resp, err := http.Post(url+"/orders", "application/json", body)

@@ -242,6 +242,24 @@ func MayNotCommit(db *sql.DB, dryRun bool) error {
 	return tx.Commit()
 }
 
+func IgnoredButStillJittered(db *sql.DB) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	for range 3 { //retrylint:ignore txretry SQLite lets a busy statement be repeated
+		if _, err = tx.Exec("UPDATE a SET n = n + 1"); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
 func BegunByCaller(tx *sql.Tx) (err error) {
 	for range 3 { // unfixed: txretry
 		if _, err = tx.Exec("UPDATE a SET n = n + 1"); err == nil {
