@@ -71,7 +71,7 @@ const (
 )
 
 // Has reports whether e holds any of the given effects.
-func (e Effects) Has(any Effects) bool { return e&any != 0 }
+func (e Effects) Has(some Effects) bool { return e&some != 0 }
 
 // EffectsOf returns the effects of a function that the tables describe, and
 // whether they do. They describe all of the standard library.

@@ -32,10 +32,10 @@ type Failure struct {
 }
 
 // SoundsTransient reports whether the name of an error that no table classifies
-// speaks of an outage or a limit.
+// speaks of an outage, a limit or credentials.
 func (f Failure) SoundsTransient() bool {
 	return containsAny(Fold(f.Name), "retr", "temporar", "transient", "timeout", "timedout", "unavailable", "limit", "toomany",
-		"throttl", "overload", "conn", "network", "server", "http", "status", "code")
+		"throttl", "overload", "conn", "network", "server", "http", "status", "code", "auth", "token", "expired")
 }
 
 const kubernetesErrors = "k8s.io/apimachinery/pkg/api/errors"

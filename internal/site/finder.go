@@ -21,15 +21,18 @@ type finder struct {
 	// An entry is nil while it is being worked out.
 	repeaters map[walk.Repeater]*table
 	calls     map[walk.Step][]*table
-	open      map[*ir.Func]bool
+	open      map[*ir.Func][]*table
 	packages  map[string][]*table
+	// posted holds the shared senders that are known to get a keyless POST from
+	// their own package. Their many other callers can add nothing.
+	posted    map[*table]bool
 	fannedOut map[*ir.Func]token.Pos
 }
 
 func newFinder(prog *summary.Program, cfg *config.Config) *finder {
 	f := &finder{
 		prog: prog, repeaters: map[walk.Repeater]*table{}, calls: map[walk.Step][]*table{},
-		open: map[*ir.Func]bool{}, packages: map[string][]*table{},
+		open: map[*ir.Func][]*table{}, packages: map[string][]*table{}, posted: map[*table]bool{},
 	}
 	f.machine = walk.New(prog, cfg, f.mayRetry)
 	return f
@@ -75,7 +78,7 @@ func (f *finder) call(at walk.Step) []*table {
 	if ok {
 		return tables
 	}
-	hands := f.handsOver(at)
+	hands := f.handsOver(at) && !f.addsNothing(at)
 	if !hands && !f.mayRetryInTx(at) {
 		return nil
 	}
@@ -96,6 +99,11 @@ func (f *finder) call(at walk.Step) []*table {
 		tables, observations = append(tables, t), rest
 	}
 	f.calls[at] = tables
+	for _, t := range tables {
+		if sender := f.handedTo(t); sender != t && sender.holder().Symbol.Pkg == at.Func.Symbol.Pkg && !at.Func.InTest {
+			f.posted[sender] = f.posted[sender] || hands && t.kind == Retry && t.unkeyed() != nil
+		}
+	}
 	return tables
 }
 
@@ -166,6 +174,24 @@ func (f *finder) handsOver(at walk.Step) bool {
 	return body != nil && f.isOpen(body)
 }
 
+// addsNothing reports whether a call of a shared sender can show no new fault:
+// it has no body to drain, and either only reads or is not the first to post.
+func (f *finder) addsNothing(at walk.Step) bool {
+	body, args := f.bodyOf(at), at.Func.Instrs[at.Instr].Args
+	if body == nil || takesFunc(body) || len(f.open[body]) == 0 {
+		return false
+	}
+	reads := false
+	for _, arg := range args {
+		if arg < 0 {
+			reads = reads || at.Func.Consts[^arg].Text == "GET"
+		} else if at.Func.TypeOf(arg) == ir.Reader {
+			return false
+		}
+	}
+	return reads || !slices.ContainsFunc(f.open[body], func(t *table) bool { return !f.posted[f.handedTo(t)] })
+}
+
 // isOpen reports whether a function retries something that its caller chooses:
 // a callback, or a request of any method.
 func (f *finder) isOpen(fn *ir.Func) bool {
@@ -177,11 +203,11 @@ func (f *finder) isOpen(fn *ir.Func) bool {
 	}
 	open, ok := f.open[fn]
 	if !ok {
-		f.open[fn] = false
-		open = slices.ContainsFunc(f.tablesOf(fn), (*table).isOpen)
+		f.open[fn] = nil
+		open = slices.DeleteFunc(f.tablesOf(fn), func(t *table) bool { return !t.isOpen() })
 		f.open[fn] = open
 	}
-	return open
+	return len(open) > 0
 }
 
 // mayRetryInTx reports whether a call may lead to a retry with a transaction open.

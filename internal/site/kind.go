@@ -117,6 +117,9 @@ func (t *table) paginates(goesOn rows) bool {
 // failsOver reports whether each attempt asks anew where to go, and goes at once.
 func (t *table) failsOver() bool {
 	return !t.rounds.any(hasWait) && t.rounds.any(func(p *walk.Path) bool {
+		if slices.ContainsFunc(p.Gates, func(g *walk.Gate) bool { return g.Counter && g.Advances && g.Origins.Has(walk.FromLength) }) {
+			return true // one attempt for each target
+		}
 		class := p.Operation.Class
 		return p.Input.Has(walk.FromChoice|walk.FromData) && p.Tx == nil && class != walk.Read && class != walk.Write && class != walk.Database
 	})
@@ -186,11 +189,12 @@ func (t *table) polls() bool {
 	// Reading a response is part of the request.
 	requests := t.rounds.without(func(p *walk.Path) bool { return p.Operation.Class == walk.Read })
 	if len(requests) > 0 && requests.all(func(p *walk.Path) bool {
-		return p.Operation.Probe || p.Operation.Loopback || p.Named.Cause == known.Absent
+		tiresSoon := attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts
+		return p.Operation.Probe && !tiresSoon || p.Operation.Loopback || p.Named.Cause == known.Absent
 	}) {
 		return true
 	}
-	if t.rounds.all(meansNotYet) && !t.rounds.any(isCounted) && t.rounds.any(func(p *walk.Path) bool { return hasWait(p) || p.Marks.Has(walk.MayWait) }) {
+	if t.rounds.all(meansNotYet) && !t.rounds.any(isCounted) {
 		return true
 	}
 	if t.rounds.all(func(p *walk.Path) bool { return p.Marks.Has(walk.NotYet) }) && t.givesUp.any(isGeneric) {

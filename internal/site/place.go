@@ -218,7 +218,7 @@ func (f *finder) placed(t *table) Faults {
 	case sender == t:
 	case sender.holder().Symbol.Pkg == t.holder().Symbol.Pkg:
 		faults = Faults{InTx: faults.InTx, Unjittered: faults.Unjittered}
-	default:
+	case faults.Unkeyed != nil || faults.Drained != nil:
 		faults.drop(f.sentTo(sender))
 	}
 	return faults

@@ -54,9 +54,15 @@ func (u *unit) matters(from provenance) bool {
 		return u.effects|u.spawned != 0 && u.effects|u.spawned != known.Callback || u.configures || u.judges()
 	case thirdParty:
 		return u.objects[0].Exported() && !u.effects.Has(known.Remote|known.Stream) && u.size <= smallUnit &&
-			(u.effects.Has(known.Waits) || u.init == nil && u.judgesErrors())
+			(u.onlyWaits() || u.init == nil && u.judgesErrors())
 	}
 	return u.candidate
+}
+
+// onlyWaits reports whether u waits, and does no work but that of a callback.
+func (u *unit) onlyWaits() bool {
+	sig, ok := u.objects[0].Type().(*types.Signature)
+	return u.effects.Has(known.Waits) && (!u.effects.Has(known.Opaque) || ok && tupleHas(sig.Params(), ir.Signature))
 }
 
 // helps reports whether a walk through a user of u would look into it.

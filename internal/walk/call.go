@@ -191,7 +191,7 @@ const (
 // follows reports whether a call is worth following into.
 func (w *walker) follows(c *call, s *state) bool {
 	fn := c.body
-	if c.at.frame.depth >= w.maxDepth || s.phase == after || len(c.args) != fn.Params {
+	if c.at.frame.depth >= w.maxDepth || s.phase == after || len(c.args) != fn.Params || w.tangled[fn] && s.phase != before {
 		return false
 	}
 	handsOn := func(v *value) bool { return v.kind == function && v.detail.Effects.Has(known.Fallible|known.Repeats) }
@@ -241,7 +241,11 @@ func (w *walker) inline(c *call, s *state) []result {
 		return nil
 	}
 	wasRefused, phase := s.refused, s.phase
+	steps, costly := w.steps, len(w.costly)
 	results := w.newRun(f).from(0, s)
+	if phase != before && w.steps-steps > maxCalleeSteps && len(w.costly) == costly && !f.fn.Recursive && f.fn.Parent == "" {
+		w.costly = append(w.costly, f.fn)
+	}
 	if phase == first && c.at.frame == w.watch.frame && c.fallible() {
 		results = w.settleErrors(results)
 	}

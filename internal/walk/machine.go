@@ -37,6 +37,8 @@ type Machine struct {
 	fields        map[known.Symbol]*value
 	// made gives the call that made a request or a library's settings.
 	made map[*place]spot
+	// tangled holds the functions that have cost some walk its budget.
+	tangled map[*ir.Func]bool
 }
 
 // New returns a machine that asks retries about the loops it meets in callees.
@@ -46,6 +48,7 @@ func New(prog *summary.Program, cfg *config.Config, retries func(Repeater) bool)
 		waits: symbolSet(cfg.Waits), jitter: symbolSet(cfg.Jitter), keyNames: map[string]bool{},
 		globals: map[known.Symbol]*place{}, consts: map[*ir.Func][]*value{},
 		initialised: map[string]*state{}, fields: map[known.Symbol]*value{}, made: map[*place]spot{},
+		tangled: map[*ir.Func]bool{},
 	}
 	for _, header := range cfg.KeyHeaders {
 		m.keyNames[known.Fold(header)] = true
@@ -95,6 +98,8 @@ const (
 	maxSteps     = 100_000
 	maxHotSteps  = 30_000 // with no wait
 	maxIdleSteps = 6_000  // with no remote call either
+
+	maxCalleeSteps = 10_000
 )
 
 func (g goal) budget() int {
@@ -112,9 +117,10 @@ func (g goal) isRecursion() bool {
 }
 
 func (m *Machine) walk(g goal) []*Observation {
-	// What is too large to follow all the way is followed less deeply, for less.
+	// What is too large to follow all the way is followed without its costliest
+	// callees, and then less deeply.
 	budget := g.budget()
-	for _, depth := range []int{summary.MaxDepth, 3, 1} {
+	for _, depth := range []int{summary.MaxDepth, 4, 1} {
 		w := m.newWalker(g, depth, budget)
 		w.start(m.routeTo(g.fn))
 		if !w.reached && !w.spent() && len(w.route) > 1 {
@@ -124,7 +130,9 @@ func (m *Machine) walk(g goal) []*Observation {
 		if !w.spent() {
 			return w.observations
 		}
-		budget = budget * 2 / 3
+		for _, fn := range w.costly {
+			m.tangled[fn] = true
+		}
 	}
 	return nil
 }
@@ -148,6 +156,9 @@ type walker struct {
 	route         []*ir.Func
 	maxDepth      int
 	steps, budget int
+
+	// costly lists the innermost callees that took more than maxCalleeSteps.
+	costly []*ir.Func
 
 	reached bool
 	// home is the frame of the goal's function.

@@ -69,13 +69,6 @@ func (p *place) lookup(key string) *place {
 	return nil
 }
 
-func (p *place) root() *place {
-	for p.parent != nil {
-		p = p.parent
-	}
-	return p
-}
-
 func (m *Machine) global(name known.Symbol) *place {
 	p := m.globals[name]
 	if p == nil {

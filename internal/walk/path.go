@@ -133,7 +133,7 @@ const (
 )
 
 // Has reports whether m holds any of the given marks.
-func (m Marks) Has(any Marks) bool { return m&any != 0 }
+func (m Marks) Has(some Marks) bool { return m&some != 0 }
 
 // A Class is a kind of operation.
 type Class uint8

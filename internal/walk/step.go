@@ -223,9 +223,9 @@ func (w *walker) builtin(at spot, s *state, name string, args []*value) *value {
 			return numberValue(float64(len(args[0].text)))
 		}
 		if at := args[0].at; at != nil && at.fresh {
-			return derive(t, w.describe(s, t, args[0]))
+			return derive(t, w.describe(s, t, args[0])).with(FromLength, 0)
 		}
-		return derive(t, args[0])
+		return derive(t, args[0]).with(FromLength, 0)
 	case "append":
 		return w.appendTo(at, s, args[0], args[1])
 	case "min", "max":

@@ -50,7 +50,8 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		if c.effects.Has(known.Consumes) && len(c.results) == 0 && !s.failed() {
 			s.marks |= Consumed
 		}
-	case c.effects.Has(known.Consumes) && input.origins.Has(FromData) && len(c.results) == 0 && !s.failed():
+	case s.phase == before || s.failed() || !input.origins.Has(FromData):
+	case c.effects.Has(known.Consumes) && len(c.results) == 0, c.name == known.Symbol{Pkg: "bufio", Name: "Scanner.Scan"}:
 		s.marks |= Consumed
 	}
 	if c.effects.Has(known.Random) && !works {

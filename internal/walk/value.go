@@ -25,6 +25,7 @@ const (
 	FromItem                         // an element that the loop has moved on to
 	FromChoice                       // a call that may answer differently in each attempt
 	FromBlur                         // paths that had to be merged
+	FromLength                       // the length of a collection
 	fromReceiver                     // the receiver of the method that the walk starts in
 	fromAttempt                      // made anew in each attempt
 	fromWork                         // an operation whose error is yet to be asked for
@@ -42,7 +43,7 @@ const (
 const dictated = FromData | FromFailure
 
 // Has reports whether o holds any of the given origins.
-func (o Origins) Has(any Origins) bool { return o&any != 0 }
+func (o Origins) Has(some Origins) bool { return o&some != 0 }
 
 type kind uint8
 
