@@ -2,6 +2,7 @@ package site
 
 import (
 	"go/token"
+	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -136,7 +137,7 @@ func (t *table) unheeded() rows {
 func (t *table) leaking() rows {
 	return t.ownRounds().where(func(p *walk.Path) bool {
 		// A setting may say whether the caller or the callee is to close it.
-		return holdsResponse(p) && (p.Request == nil || p.Request.Method != "HEAD") &&
+		return holdsResponse(p) && (p.Request == nil || p.Request.Method != http.MethodHead) &&
 			!t.rounds.any(func(q *walk.Path) bool {
 				return q.Responder == p.Responder && q.Statuses&p.Statuses != 0 && q.Marks.Has(walk.ClosedBody)
 			})
