@@ -33,7 +33,7 @@ func (f *finder) describe(t *table) *Site {
 	s := &Site{
 		Form: t.form(), Kind: f.kindOf(t), Func: t.holder(), Repeater: t.repeater, Recursions: t.seen.Recursions,
 		Paths: t.paths, Rounds: t.rounds, Attempts: t.rounds.attempts(),
-		HasContext: t.seen.HasContext, FanOut: t.seen.FanOut, OwnsPolicy: t.ownsPolicy(),
+		HasContext: t.seen.HasContext, OwnsPolicy: t.ownsPolicy(),
 	}
 	s.Pos, s.End = t.header()
 	if s.Reason = t.reason(s.Kind); s.Kind == Retry || s.Kind == Supervise {

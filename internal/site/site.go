@@ -41,9 +41,8 @@ type Site struct {
 	Paths, Rounds []*walk.Path
 	// Attempts is the cap, or 0 if there is none or it is not a constant.
 	Attempts int
-	// HasContext is set when a context that can end is in scope, and FanOut when
-	// the site runs in a goroutine that a loop starts.
-	HasContext, FanOut bool
+	// HasContext is set when a context that can end is in scope.
+	HasContext bool
 	// OwnsPolicy is set where the waits and the cap are chosen. It is not set at
 	// the call of a wrapper, or of a client that was built elsewhere.
 	OwnsPolicy bool

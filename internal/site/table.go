@@ -68,7 +68,6 @@ func newTable(r walk.Repeater, observations []*walk.Observation) *table {
 	for _, o := range observations {
 		t.paths, t.chain = append(t.paths, o.Paths...), o.Calls
 		t.seen.Spawns = t.seen.Spawns || o.Spawns
-		t.seen.FanOut = t.seen.FanOut || o.FanOut
 		t.seen.HasContext = t.seen.HasContext || o.HasContext
 		t.seen.Recursions = o.Recursions
 	}

@@ -164,7 +164,6 @@ type walker struct {
 	// home is the frame of the goal's function.
 	home       *frame
 	spawns     bool
-	fanOut     bool
 	recursions []token.Pos
 	// built is the client that the goal's call has made.
 	built *value

@@ -18,8 +18,6 @@ type Observation struct {
 	Paths []*Path
 	// Spawns is set when the function has started a child process.
 	Spawns bool
-	// FanOut is set when the site runs in a goroutine that a loop starts.
-	FanOut bool
 	// Recursions holds the calls by which a recursive function goes round.
 	Recursions []token.Pos
 	// HasContext is set when a context that can end is in scope.

@@ -126,7 +126,6 @@ func (w *walker) calledOnRoute(c *call, s *state) bool {
 		args := c.args
 		if flags&ir.Spawned != 0 {
 			s.outerTx = nil
-			w.fanOut = w.fanOut || c.at.frame.fn.Blocks[c.at.instruction().Block].Loop != ir.NoLoop
 		} else if c.at.frame.stop != noStop {
 			args = nil // it may be called again with others
 		}
@@ -143,9 +142,6 @@ func (w *walker) calledOnRoute(c *call, s *state) bool {
 		}
 		if known.TxCallOf(c.name).Action == known.TxRun {
 			w.open(c, s)
-		}
-		if c.name.Base() == "Go" { // of an errgroup, a WaitGroup or a pool
-			w.fanOut = w.fanOut || c.at.frame.fn.Blocks[c.at.instruction().Block].Loop != ir.NoLoop
 		}
 		w.enterLiteral(c.at, s, w.route[i+1], arg, nil)
 		return true

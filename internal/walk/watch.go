@@ -368,7 +368,7 @@ func (w *walker) conclude(entry *state) *Observation {
 	}
 	o := &Observation{
 		Repeater: Repeater{Func: x.frame.fn, Loop: x.loop, Transport: x.frame.transport},
-		Paths:    x.paths, Spawns: w.spawns, FanOut: w.fanOut, Recursions: w.recursions,
+		Paths:    x.paths, Spawns: w.spawns, Recursions: w.recursions,
 	}
 	if x.policy != nil && x.policy.Library != "" {
 		o.Repeater = Repeater{Policy: x.policy, Loop: ir.NoLoop, Transport: x.policy.transport}
