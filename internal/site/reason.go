@@ -66,6 +66,8 @@ func (t *table) whyPoll() string {
 		return "it goes round until the answer of " + t.subject() + " changes"
 	case failsOnly(func(p *walk.Path) bool { return p.Named.Cause == known.Absent }):
 		return "it repeats only " + t.rounds[0].Named.Name + ", which means not yet"
+	case failsOnly(meansNotYet) && t.rounds[0].Named.Name != "":
+		return "it repeats only " + t.rounds[0].Named.Name + " and keeps no count, so that is taken to mean not yet"
 	case failsOnly(func(p *walk.Path) bool { return p.Operation.Loopback }):
 		return "it waits for a server on this machine"
 	case failsOnly(func(p *walk.Path) bool { return p.Operation.Probe }):
@@ -77,6 +79,8 @@ func (t *table) whyPoll() string {
 func (t *table) whyIterate() string {
 	again := t.paths.where(func(p *walk.Path) bool { return p.Again })
 	switch {
+	case len(t.rounds) > 0 && len(t.goesOn) == 0 && t.failsOver():
+		return "a failure of " + t.subject() + " moves on to another target"
 	case again.any(func(p *walk.Path) bool { return p.Input.Has(walk.FromItem) }):
 		return "each round gives " + t.subject() + " another item"
 	case again.any(func(p *walk.Path) bool { return p.Operation.Iterates || p.Operation.Class == walk.Read }):
