@@ -7,6 +7,6 @@
 //	// want nojitter retry4xx:"404"
 //
 // in which a quoted text is part of the message. Every other line must not be. A
-// file that -fix changes has the result beside it, with the suffix .golden;
-// go test -update rewrites those.
+// file in which -fix changes a library's options has the result beside it, with
+// the suffix .golden; go test -update rewrites those.
 package libraries

@@ -104,11 +104,12 @@ var grpcRetry = &Library{
 	},
 	Rows: map[string]Row{
 		"UnaryClientInterceptor": buildsGRPCClient, "StreamClientInterceptor": buildsGRPCClient,
-		"Disable":       sets(set(Attempts, 0)),
-		"WithMax":       sets(from(Attempts, 0)),
-		"WithCodes":     sets(from(Codes, 0)),
-		"WithRetriable": sets(from(RetryIf, 0)),
-		"WithBackoff":   sets(from(DelayFunc, 0)), "WithBackoffContext": sets(from(DelayFunc, 0)),
+		"Disable":             sets(set(Attempts, 0)),
+		"WithMax":             sets(from(Attempts, 0)),
+		"WithCodes":           sets(from(Codes, 0)),
+		"WithRetriable":       sets(from(RetryIf, 0)),
+		"WithOnRetryCallback": sets(from(Hook, 0)),
+		"WithBackoff":         sets(from(DelayFunc, 0)), "WithBackoffContext": sets(from(DelayFunc, 0)),
 
 		"BackoffLinear":                       sets(from(Delay, 0), set(Jitter, 0)),
 		"BackoffExponential":                  sets(from(Delay, 0), set(Jitter, 0), set(Growth, 2)),

@@ -29,7 +29,7 @@ func (s Symbol) Short() string {
 	if version, ok := strings.CutPrefix(pkg, "v"); ok && dir != "" && strings.Trim(version, "0123456789") == "" {
 		pkg = path.Base(dir)
 	}
-	return pkg + "." + s.Name
+	return strings.TrimSuffix(strings.TrimPrefix(pkg, "go-"), "-go") + "." + s.Name
 }
 
 // Member returns the symbol of a method or field of the type s.

@@ -59,12 +59,14 @@ var (
 	}
 )
 
+var notifies = retries(0, from(Hook, 2))
+
 var cenkalti4 = &Library{
 	Name:  Cenkalti,
 	paths: []string{"github.com/cenkalti/backoff", "github.com/cenkalti/backoff/v3", "github.com/cenkalti/backoff/v4"},
 	Rows: merged(cenkaltiRows, map[string]Row{
-		"Retry": retries(0), "RetryWithData": retries(0), "RetryNotify": retries(0), "RetryNotifyWithData": retries(0),
-		"RetryNotifyWithTimer": retries(0), "RetryNotifyWithTimerAndData": retries(0),
+		"Retry": retries(0), "RetryWithData": retries(0),
+		"RetryNotify": notifies, "RetryNotifyWithData": notifies, "RetryNotifyWithTimer": notifies, "RetryNotifyWithTimerAndData": notifies,
 		"NewExponentialBackOff":   sets(append(cenkaltiExponential, set(Elapsed, 15*minute))...),
 		"WithRandomizationFactor": sets(from(Jitter, 0)),
 		"WithInitialInterval":     sets(from(Delay, 0)),
@@ -84,6 +86,7 @@ var cenkalti5 = &Library{
 		"Retry":                 retries(1, from(Context, 0)),
 		"NewExponentialBackOff": sets(cenkaltiExponential...),
 		"WithMaxTries":          sets(from(Attempts, 0)),
+		"WithNotify":            sets(from(Hook, 0)),
 		"RetryAfter":            does(Fails),
 	}),
 	Fields:  cenkaltiFields,
@@ -104,6 +107,7 @@ var (
 		"MaxJitter":        sets(from(MaxJitter, 0)),
 		"DelayType":        sets(from(DelayFunc, 0)),
 		"RetryIf":          sets(from(RetryIf, 0)),
+		"OnRetry":          sets(from(Hook, 0)),
 		"Context":          sets(from(Context, 0)),
 		"WithThrottle":     sets(from(Narrowed, 0)), "WithFixedTokenBucketThrottle": sets(from(Narrowed, 0)),
 
@@ -310,7 +314,8 @@ var failsafe = &Library{
 		// The function may fall back on the other settings, or not.
 		"*.WithDelayFunc": sets(from(Delay, 0), from(Jitter, 0)),
 		"*.WithContext":   does(Derives, from(Context, 0)),
-		"*.Compose":       sets(), "*.ComposeAny": sets(),
+		"*.OnRetry":       sets(from(Hook, 0)), "*.OnRetryScheduled": sets(from(Hook, 0)),
+		"*.Compose": sets(), "*.ComposeAny": sets(),
 
 		"*.AbortOnErrors": narrows, "*.AbortOnErrorTypes": narrows, "*.AbortIf": narrows, "*.AbortOnResult": narrows,
 		"*.HandleErrors": narrows, "*.HandleErrorTypes": narrows, "*.HandleIf": narrows, "*.HandleResult": narrows,

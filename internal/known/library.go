@@ -106,6 +106,7 @@ const (
 	Retried  // the Statuses that are retried beside errors
 	Unmarked // not 0 if the mark of a permanent error is ignored
 	Narrowed // set if errors are chosen in a way that cannot be followed
+	Hook     // a function that is called before each wait
 	Context
 	Nested // holds further settings, or the request to send
 

@@ -44,8 +44,8 @@ func (f *finder) layers(inner *walk.Layer, depth int) []Layer {
 		return nil
 	}
 	layer := Layer{Name: f.nameOf(t.holder().Symbol), Pos: inner.Trail.End(), Attempts: t.rounds.attempts()}
-	if policy := inner.Repeater.Policy; policy != nil && len(inner.Calls) == 1 {
-		layer.Name = policy.Library // it is called by the outer site's own function
+	if policy := inner.Repeater.Policy; policy != nil && (len(inner.Calls) == 1 || t.holder().Parent != "") {
+		layer.Name = policy.Library // its caller has no name but the outer site's
 	}
 	if t.holder().Symbol.Pkg == f.prog.Path {
 		layer.Pos, _ = t.header()

@@ -143,11 +143,25 @@ func (w *walker) goOn(at spot, verdict result, o outcome, policy *Policy) []*sta
 		w.mayEnd(at, s, limit)
 	}
 	var again []*state
-	for _, r := range w.delayAfter(at, s, o, policy) {
-		w.wait(at, r.state, r.value, true)
-		again = append(again, r.state)
+	for _, hooked := range w.runHook(at, s, o, policy) {
+		for _, r := range w.delayAfter(at, hooked.state, o, policy) {
+			w.wait(at, r.state, r.value, true)
+			again = append(again, r.state)
+		}
 	}
 	return again
+}
+
+// runHook calls what the user has asked to be told of each retry. It may wait,
+// rewind a body or renew credentials.
+func (w *walker) runHook(at spot, s *state, o outcome, policy *Policy) []result {
+	switch hook := policy.values[known.Hook]; {
+	case hook != nil && hook.kind == function && w.prog.Func(hook.name) != nil:
+		return w.consult(at, s, hook, o)
+	case hook != nil && hook.kind != null && hook.kind != function, policy.unsure:
+		s.marks |= MayWait | Rewound
+	}
+	return only(s, nothing)
 }
 
 // delayAfter yields how long a library waits after an outcome.
@@ -179,11 +193,15 @@ func (w *walker) consult(at spot, s *state, fn *value, o outcome) []result {
 			return o.first
 		case t == ir.Context:
 			return &value{kind: present, typ: ir.Context}
+		case t.Numeric(): // the count or the delay, which may be compared with a limit
+			return unknownOf(t, FromShared)
 		}
 		return unknownOf(t, 0)
 	}), nil)
 	for i, r := range results {
-		results[i].value = r.value.results()[0]
+		if values := r.value.results(); len(values) > 0 {
+			results[i].value = values[0]
+		}
 	}
 	return results
 }

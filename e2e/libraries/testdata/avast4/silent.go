@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"net/http"
 	"time"
 
 	"github.com/avast/retry-go/v4"
@@ -67,4 +68,31 @@ func oneErrorOnly(url string) error {
 
 func once(url string) error {
 	return retry.Do(func() error { return remote.Delete(url) }, retry.Attempts(1), retry.DelayType(retry.FixedDelay))
+}
+
+func hookWaits(ctx context.Context, s remote.Store) error {
+	return retry.Do(func() error { return s.Put(ctx, "k") },
+		retry.Delay(0), retry.DelayType(retry.FixedDelay), retry.OnRetry(func(uint, error) { remote.Pause() }))
+}
+
+func hookRewinds(url string, body io.ReadSeeker) error {
+	return retry.Do(func() error {
+		req, err := http.NewRequest(http.MethodPut, url, body)
+		if err != nil {
+			return err
+		}
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			return err
+		}
+		return resp.Body.Close()
+	}, retry.OnRetry(func(uint, error) { body.Seek(0, io.SeekStart) }))
+}
+
+func limitIsASetting(s remote.Store, attempts uint) error {
+	options := []retry.Option{retry.UntilSucceeded()}
+	if attempts > 0 {
+		options = append(options, retry.Attempts(attempts))
+	}
+	return retry.Do(func() error { return s.Put(context.Background(), "k") }, options...)
 }

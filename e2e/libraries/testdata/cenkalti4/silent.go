@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -128,4 +130,25 @@ func ticker(s remote.Store) (err error) {
 		}
 	}
 	return err
+}
+
+func hookGivesUp(s remote.Store) error {
+	put := func() error { return s.Put(context.Background(), "k") }
+	return backoff.RetryNotify(put, backoff.NewExponentialBackOff(backoff.WithMaxElapsedTime(0)), func(err error, next time.Duration) {
+		if next > 30*time.Second {
+			log.Fatal(err)
+		}
+	})
+}
+
+func limitIsASetting(s remote.Store, limit time.Duration) error {
+	b := backoff.NewExponentialBackOff()
+	if b.MaxElapsedTime = 0; limit > 0 {
+		b.MaxElapsedTime = limit
+	}
+	return backoff.Retry(func() error { return s.Put(context.Background(), "k") }, b)
+}
+
+func local(from, to string) error {
+	return backoff.Retry(func() error { return os.Rename(from, to) }, backoff.NewConstantBackOff(time.Second))
 }
