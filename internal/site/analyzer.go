@@ -23,13 +23,13 @@ type Sites func() []*Site
 var Analyzer = &analysis.Analyzer{
 	Name:       "retrysites",
 	Doc:        "find and describe retry sites, for retrylint's rules",
-	Requires:   []*analysis.Analyzer{summary.Analyzer, config.Analyzer},
+	Requires:   []*analysis.Analyzer{summary.Analyzer, config.Analyzer, CancelAnalyzer},
 	ResultType: reflect.TypeFor[Sites](),
 	Run: func(pass *analysis.Pass) (any, error) {
 		prog, cfg := pass.ResultOf[summary.Analyzer].(*summary.Program), pass.ResultOf[config.Analyzer].(*config.Config)
-		files := pass.Files
+		files, cancelled := pass.Files, pass.ResultOf[CancelAnalyzer].(Cancelled)
 		return Sites(sync.OnceValue(func() []*Site {
-			sites := slices.DeleteFunc(newFinder(prog, cfg).sites(), func(s *Site) bool { return !s.locate(files) })
+			sites := slices.DeleteFunc(newFinder(prog, cfg, cancelled).sites(), func(s *Site) bool { return !s.locate(files) })
 			slices.SortStableFunc(sites, func(a, b *Site) int { return cmp.Compare(a.Pos, b.Pos) })
 			return sites
 		})), nil

@@ -15,8 +15,9 @@ import (
 
 // A finder makes the table of each construct once, in any visible package.
 type finder struct {
-	prog    *summary.Program
-	machine *walk.Machine
+	prog      *summary.Program
+	machine   *walk.Machine
+	cancelled Cancelled
 
 	// An entry is nil while it is being worked out.
 	repeaters map[walk.Repeater]*table
@@ -29,9 +30,9 @@ type finder struct {
 	fannedOut map[*ir.Func]token.Pos
 }
 
-func newFinder(prog *summary.Program, cfg *config.Config) *finder {
+func newFinder(prog *summary.Program, cfg *config.Config, cancelled Cancelled) *finder {
 	f := &finder{
-		prog: prog, repeaters: map[walk.Repeater]*table{}, calls: map[walk.Step][]*table{},
+		prog: prog, cancelled: cancelled, repeaters: map[walk.Repeater]*table{}, calls: map[walk.Step][]*table{},
 		open: map[*ir.Func][]*table{}, packages: map[string][]*table{}, posted: map[*table]bool{},
 	}
 	f.machine = walk.New(prog, cfg, f.mayRetry)
@@ -62,7 +63,7 @@ func repeatersOf(fn *ir.Func) []walk.Repeater {
 func (f *finder) repeater(r walk.Repeater) *table {
 	r.Transport = false
 	t, ok := f.repeaters[r]
-	if !ok {
+	if !ok && !f.cancelled() {
 		defer crash.In(r.Func.Symbol.String(), r.Func.Span.Pos())
 		f.repeaters[r] = nil
 		t = newTable(r, f.machine.Repeater(r))
@@ -75,7 +76,7 @@ func (f *finder) repeater(r walk.Repeater) *table {
 // passes, or the transaction that it is made in, can make a difference.
 func (f *finder) call(at walk.Step) []*table {
 	tables, ok := f.calls[at]
-	if ok {
+	if ok || f.cancelled() {
 		return tables
 	}
 	hands := f.handsOver(at) && !f.addsNothing(at)

@@ -19,6 +19,7 @@ import (
 	"github.com/retrylint/retrylint/internal/project"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/passes"
 )
 
@@ -32,6 +33,8 @@ type Options struct {
 	NoBaseline bool
 	// Rules, if set, replaces the analyzers of package passes.
 	Rules []*analysis.Analyzer
+	// Cancelled, if set, cuts short the rules' work on a package.
+	Cancelled site.Cancelled
 }
 
 // A Suite is the rules under one set of options. It reads each configuration,

@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/project"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // A unit is the analysis of one package.
@@ -42,6 +43,9 @@ func (s *Suite) unitOf(pass *analysis.Pass) *unit { return pass.ResultOf[s.Facts
 // summarise runs the analyzers that export facts.
 func (s *Suite) summarise(pass *analysis.Pass) *unit {
 	u := &unit{home: s.home(project.HomeOf(pass)), outcomes: map[*analysis.Analyzer]outcome{}}
+	if s.options.Cancelled != nil {
+		u.outcomes[site.CancelAnalyzer] = outcome{result: s.options.Cancelled}
+	}
 	cfg, err := u.home.config()
 	if err != nil || !cfg.Tests && isExternalTest(pass) {
 		return u

@@ -40,10 +40,11 @@ type verdict struct {
 // driver's memory for that run.
 type check struct {
 	*Workspace
-	files  files
-	view   *view
-	suite  *suite.Suite
-	survey suite.Survey
+	files     files
+	view      *view
+	suite     *suite.Suite
+	survey    suite.Survey
+	cancelled func() bool
 
 	root    *packages.Package
 	inputs  map[*packages.Package]digest
@@ -139,6 +140,9 @@ func (c *check) Recall(pkg *packages.Package) *driver.State {
 
 // Keep implements driver.Memory.
 func (c *check) Keep(pkg *packages.Package, finished *driver.State) {
+	if pkg == c.root && c.cancelled() {
+		return // the rules may have stopped half way
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	state := &checked{State: finished, inputs: c.inputs[pkg], imports: c.importsOf(pkg)}

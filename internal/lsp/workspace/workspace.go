@@ -76,7 +76,8 @@ func (w *Workspace) Check(ctx context.Context, buffers Buffers, name string) (*R
 	}
 
 	q := queryFor(name)
-	c := &check{Workspace: w, files: files{buffers, w.disk}, view: w.viewOf(q.dir), suite: suite.New(suite.Options{Rules: w.rules})}
+	c := &check{Workspace: w, files: files{buffers, w.disk}, view: w.viewOf(q.dir), cancelled: func() bool { return ctx.Err() != nil }}
+	c.suite = suite.New(suite.Options{Rules: w.rules, Cancelled: c.cancelled})
 	var err error
 	if c.survey, err = c.suite.Survey(q.dir); err != nil {
 		return nil, err

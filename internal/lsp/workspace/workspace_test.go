@@ -16,6 +16,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/drivertest"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // The stand-in rules need no standard library, and can be made to panic.
@@ -138,6 +140,26 @@ func TestCancelledCheckKeepsItsProgress(t *testing.T) {
 
 	assert.Len(t, f.check("app/app.go", app).Findings, 1)
 	assert.Equal(t, []string{"mid", "app"}, f.analysed)
+}
+
+func TestCancellingStopsTheSearchWithinAPackage(t *testing.T) {
+	const text = "package p\n\nfunc F(send func() error) {\n\tfor send() != nil {\n\t}\n}\n"
+	ctx, cancel := context.WithCancel(t.Context())
+	var found []int
+	f := newFixture(t, drivertest.Module(t, nil))
+	f.Workspace = New([]*analysis.Analyzer{{
+		Name:     string(rule.NoDelay),
+		Requires: []*analysis.Analyzer{site.Analyzer},
+		Run: func(pass *analysis.Pass) (any, error) {
+			cancel()
+			found = append(found, len(pass.ResultOf[site.Analyzer].(site.Sites)()))
+			return nil, nil
+		},
+	}})
+	_, err := f.Check(ctx, Buffers{f.path("p.go"): []byte(text)}, f.path("p.go"))
+	require.ErrorIs(t, err, context.Canceled)
+	f.check("p.go", text)
+	assert.Equal(t, []int{0, 1}, found, "the search stops, and its result is not remembered")
 }
 
 func TestBrokenImportLosesNothing(t *testing.T) {
