@@ -104,16 +104,12 @@ const (
 
 func (g goal) budget() int {
 	switch effects := g.fn.Effects; {
-	case effects.Has(known.Waits|known.Configures) && (effects.Has(known.Remote) || !g.isRecursion()):
+	case effects.Has(known.Waits | known.Configures):
 		return maxSteps
 	case effects.Has(known.Remote):
 		return maxHotSteps
 	}
 	return maxIdleSteps
-}
-
-func (g goal) isRecursion() bool {
-	return g.loop == ir.NoLoop && g.call == noCall && g.fn.Iterator == nil
 }
 
 func (m *Machine) walk(g goal) []*Observation {

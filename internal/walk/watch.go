@@ -352,7 +352,9 @@ func (w *walker) innerRetry(s *state, at spot, r Repeater) {
 		}
 		x.layers[at] = layer
 	}
-	s.inner = cmp.Or(layer, s.inner)
+	if layer != nil && (s.inner == nil || layer.frame.depth <= s.inner.frame.depth) {
+		s.inner = layer // the outermost
+	}
 }
 
 func (w *walker) conclude(entry *state) *Observation {
