@@ -48,6 +48,8 @@ func (c *call) returns(t ir.Type) bool { return slices.Contains(c.results, t) }
 // fallible reports whether the last result is an error.
 func (c *call) fallible() bool { return len(c.results) > 0 && c.results[len(c.results)-1] == ir.Error }
 
+func (c *call) answersYesOrNo() bool { return len(c.results) == 1 && c.results[0] == ir.Bool }
+
 // isUnchecked reports whether the program ignores the outcome of the call itself.
 // A call that a library makes stands at the library's.
 func (c *call) isUnchecked() bool {

@@ -128,7 +128,7 @@ func (w *walker) operate(c *call, s *state, op operation) []result {
 	}
 	var results []result
 	mayFail := !c.isUnchecked() && w.watch.mayFail(a.op)
-	if mayFail && c.fallible() {
+	if mayFail && (c.fallible() || c.answersYesOrNo()) {
 		failed := s.fork()
 		w.fail(failed, a)
 		failed.marks |= w.sessionMarks(c, op)
@@ -218,6 +218,8 @@ func (w *walker) failureResults(c *call) []*value {
 			values[i] = failureValue
 		case t == ir.Response:
 			values[i] = nilValue
+		case c.answersYesOrNo():
+			values[i] = falseValue
 		default:
 			values[i] = unknownOf(t, FromFailure)
 		}
@@ -243,7 +245,9 @@ func (w *walker) successResults(c *call, s *state, op operation, subject *Operat
 			v = w.response(c, s, origins, subject)
 		case ir.Bool:
 			// A func value's bool beside its error says whether to go again.
-			if op.class == Supplied {
+			if c.answersYesOrNo() {
+				v = trueValue
+			} else if op.class == Supplied {
 				v.origins |= FromFailure
 			}
 		}
@@ -288,6 +292,9 @@ func (w *walker) nameOf(c *call) string {
 		if w.watch.handed[f.fn.Symbol] {
 			break // the wrapper's own functions mean nothing to its caller
 		}
+	}
+	if w.watch.handed[c.name] {
+		name = c.name
 	}
 	if name.Name == "" {
 		return "the operation"

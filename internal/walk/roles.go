@@ -38,6 +38,10 @@ func (w *walker) callRole(c *call, s *state) ([]result, bool) {
 		}
 		return only(s, nothing), true
 	}
+	// An outer retry may tell an inner one, by the context, to make one attempt.
+	if c.name == (known.Symbol{Pkg: "context", Name: "Context.Value"}) && slices.Contains(c.args[0].keys, contextKeyOf(c.args[1])) {
+		return only(s, &value{kind: present, typ: ir.Interface, origins: FromShared}), true
+	}
 	role := known.RoleOf(c.name)
 	var v *value
 	switch role {
@@ -175,7 +179,11 @@ func (w *walker) context(c *call, s *state, role known.Role) *value {
 		}
 		return unknownOf(ir.Error, ends)
 	case known.WithValue:
-		return &value{kind: present, typ: ir.Context, origins: origins}
+		ctx := &value{kind: present, typ: ir.Context, origins: origins, keys: parent.keys}
+		if _, certain := c.args[2].truth(); certain && c.args[2].kind != null && contextKeyOf(c.args[1]) != "" {
+			ctx.keys = appendNew(ctx.keys, contextKeyOf(c.args[1]))
+		}
+		return ctx
 	case known.WithCancel:
 		if s.phase == before {
 			origins |= FromStop
@@ -189,8 +197,16 @@ func (w *walker) context(c *call, s *state, role known.Role) *value {
 			origins |= FromRenewed
 		}
 	}
-	ctx := &value{kind: present, typ: ir.Context, origins: origins}
+	ctx := &value{kind: present, typ: ir.Context, origins: origins, keys: parent.keys}
 	return tupleOf(ctx, &value{kind: function, name: cancelFunc, detail: &ir.Detail{}, parts: []*value{ctx}})
+}
+
+// contextKeyOf names a context's key that is a struct type of its own.
+func contextKeyOf(key *value) string {
+	if key.kind != boxed || key.parts[0].kind != record {
+		return ""
+	}
+	return key.detail.Symbol.String()
 }
 
 func (w *walker) atomic(c *call, s *state, role known.Role) *value {

@@ -42,6 +42,8 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 	case c.fallible() && (works || pending || c.effects.Has(known.Stream) && w.streams(c, input)):
 		w.escape(c, s, input.with(FromData, 0))
 		return w.operate(c, s, w.operationOf(c, s, input))
+	case c.effects.Has(known.Dials) && c.body != nil && c.answersYesOrNo():
+		return w.operate(c, s, w.operationOf(c, s, input)) // it says whether it connected
 	case works && s.phase != before:
 		input.origins |= FromData | fromWork
 		if !s.resumed {

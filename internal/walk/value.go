@@ -84,7 +84,7 @@ type value struct {
 	at   *place
 
 	parts  []*value
-	keys   []string
+	keys   []string // of a record's parts, or those that a context has values for
 	base   *value
 	detail *ir.Detail
 	op     *Operation
