@@ -2,6 +2,7 @@ package site
 
 import (
 	"go/token"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -185,7 +186,7 @@ func (f *finder) addsNothing(at walk.Step) bool {
 	reads := false
 	for _, arg := range args {
 		if arg < 0 {
-			reads = reads || at.Func.Consts[^arg].Text == "GET"
+			reads = reads || at.Func.Consts[^arg].Text == http.MethodGet
 		} else if at.Func.TypeOf(arg) == ir.Reader {
 			return false
 		}
@@ -196,10 +197,9 @@ func (f *finder) addsNothing(at walk.Step) bool {
 // isOpen reports whether a function retries something that its caller chooses:
 // a callback, or a request of any method.
 func (f *finder) isOpen(fn *ir.Func) bool {
-	if !fn.Effects.Has(known.Repeats) && !(fn.Effects.Has(known.Sends) && f.prog.HasTransports()) {
-		return false
-	}
-	if !fn.Effects.Has(known.Sends) && !takesFunc(fn) {
+	sends := fn.Effects.Has(known.Sends)
+	mayRepeat := fn.Effects.Has(known.Repeats) || sends && f.prog.HasTransports()
+	if !mayRepeat || !sends && !takesFunc(fn) {
 		return false
 	}
 	open, ok := f.open[fn]

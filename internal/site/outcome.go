@@ -1,6 +1,7 @@
 package site
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -22,13 +23,22 @@ func (t *table) hopeless() *Hopeless {
 		return nil
 	}
 	for _, p := range t.rounds {
-		if p.Named.Cause.Hopeless() && !isJudgedElsewhere(p) && !p.NewInput && !p.Marks.Has(walk.Changed) &&
-			!(p.Named.Cause == known.Canceled && gatedBy(p, walk.FromStop)) &&
-			!(p.Named.Cause == known.Duplicate && p.Input.Has(walk.FromRandom|walk.FromData|walk.FromChoice|walk.FromClock)) {
+		if p.Named.Cause.Hopeless() && !isJudgedElsewhere(p) && !mayBeMended(p) {
 			return &Hopeless{Rounds: []*walk.Path{p}, Failure: p.Named}
 		}
 	}
 	return nil
+}
+
+// mayBeMended reports whether the next attempt may not meet a named error again.
+func mayBeMended(p *walk.Path) bool {
+	switch {
+	case p.NewInput, p.Marks.Has(walk.Changed):
+		return true
+	case p.Named.Cause == known.Canceled:
+		return gatedBy(p, walk.FromStop) // it was the attempt's own context, then
+	}
+	return p.Named.Cause == known.Duplicate && p.Input.Has(walk.FromRandom|walk.FromData|walk.FromChoice|walk.FromClock)
 }
 
 // hopelessStatuses returns the permanent statuses that a round retries for no
@@ -74,7 +84,7 @@ func (t *table) hasOwnSetting(p *walk.Path) bool {
 func (t *table) unkeyed() *Unkeyed {
 	risky := t.rounds.where(func(p *walk.Path) bool {
 		r := p.Request
-		return r != nil && (r.Method == "POST" || r.Method == "PATCH") && isAmbiguous(p) && !isJudgedElsewhere(p) &&
+		return r != nil && (r.Method == http.MethodPost || r.Method == http.MethodPatch) && isAmbiguous(p) && !isJudgedElsewhere(p) &&
 			t.siblings(p).all(func(q *walk.Path) bool {
 				return q.Request == nil || q.Request.Method != r.Method || q.Request.Key < walk.MaybeKey && !q.Request.Harmless
 			})

@@ -47,12 +47,13 @@ func (f *finder) describe(t *table) *Site {
 			s.Callee = f.nameOf(callee.Symbol)
 		}
 	}
-	if s.Kind == t.kind {
+	switch s.Kind {
+	case t.kind:
 		s.Faults = f.placed(t)
 		if s.Kind == Retry && !t.onlyTx {
 			s.Strict = f.strictFaults(t)
 		}
-	} else if s.Kind == Retry {
+	case Retry:
 		s.Faults = f.policyByCallers(t)
 	}
 	return s

@@ -43,7 +43,7 @@ func (t *table) immediate() *Immediate {
 		siblings := t.siblings(p)
 		if t.kind == Supervise {
 			return p.Marks.Has(walk.Dialed) && t.followsAtOnce(p) && siblings.all(func(q *walk.Path) bool {
-				return t.followsAtOnce(q) || len(q.Waits) == 0 && q.Marks.Has(walk.Consumed)
+				return t.followsAtOnce(q) || len(q.Waits) == 0 && p.Marks.Has(walk.Consumed)
 			})
 		}
 		return siblings.all(t.followsAtOnce)

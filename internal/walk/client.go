@@ -64,7 +64,7 @@ func (w *walker) sendWithPolicy(c *call, s *state, policy *Policy, request *valu
 	return w.retry(s, libraryRetry{
 		call: &send, policy: policy,
 		attempt: func(s *state) []result {
-			op := w.sending(c, s, unknownOf(ir.Client, 0), request)
+			op := w.sending(s, unknownOf(ir.Client, 0), request)
 			op.body, op.standard = nil, true // they buffer the body
 			results := w.operate(&send, s, op)
 			for i, r := range results {

@@ -131,7 +131,7 @@ const maxCounted = 100_000
 // attempts returns the number of the attempt after which a test of the variable
 // against a constant first says to leave, or 0 if that cannot be told.
 func (v *variable) attempts(t *test, exits bool) int {
-	if !(t.x.counter == v && t.y.kind == number || t.y.counter == v && t.x.kind == number) {
+	if withConstant := t.x.counter == v && t.y.kind == number || t.y.counter == v && t.x.kind == number; !withConstant {
 		return 0
 	}
 	for round := range maxCounted {

@@ -131,7 +131,7 @@ func (w *walker) callSend(c *call, s *state) ([]result, bool) {
 			return results, true
 		}
 	}
-	op := w.sending(c, s, client, request)
+	op := w.sending(s, client, request)
 	op.standard = c.dynamic == nil
 	if op.request.Untimed && c.method && client == nil {
 		op.request.Untimed = false // a transport is its client's to limit
@@ -173,7 +173,7 @@ func (w *walker) roundTrip(c *call, s *state, transport, request *value) ([]resu
 
 // sending describes the operation of sending a request, with a client if one
 // is known.
-func (w *walker) sending(c *call, s *state, client, request *value) operation {
+func (w *walker) sending(s *state, client, request *value) operation {
 	p := w.target(request)
 	field := func(key string, t ir.Type) *value { return w.load(s, w.child(p, key), t) }
 	method, url, header, body := field("Method", ir.String), field("URL", ir.Pointer), field("Header", ir.Map), field("Body", ir.Reader)
@@ -205,7 +205,7 @@ func (w *walker) sending(c *call, s *state, client, request *value) operation {
 	op := operation{class: HTTP, input: input, context: ctx, request: r}
 	// The body of a request that was made elsewhere may be empty, or rewindable.
 	if r.Made != nil || s.entry(request, madeKey) != nil {
-		if b := body.bare(); body.typ == ir.Reader && b.kind != null && !(b.isGlobal() && b.name.Pkg == "net/http") {
+		if b := body.bare(); body.typ == ir.Reader && b.kind != null && (!b.isGlobal() || b.name.Pkg != "net/http") {
 			op.body = w.target(body)
 		}
 	}

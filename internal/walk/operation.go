@@ -44,7 +44,7 @@ func (w *walker) operationOf(c *call, s *state, input *value) operation {
 	op := operation{class: classOf(c), input: input, context: c.paramOfType(ir.Context)}
 	op.standard = op.class == Dial && c.dynamic == nil && known.IsStandard(c.name.Pkg)
 	if request := c.paramOfType(ir.Request); request != nil && op.class == HTTP {
-		return w.sending(c, s, nil, request)
+		return w.sending(s, nil, request)
 	}
 	if op.class == Read || op.class == Write {
 		return op
@@ -267,7 +267,7 @@ func (w *walker) operationAt(c *call, op operation) *Operation {
 	if op.context != nil {
 		o.Context = op.context.origins
 	}
-	reads := op.class == Dial || op.request != nil && (op.request.Method == "GET" || op.request.Method == "HEAD")
+	reads := op.class == Dial || op.request != nil && op.request.Reads()
 	o.Probe = reads && c.dynamic == nil && c.at.instruction().Flags&ir.Discarded != 0
 	o.Queries = reads && op.class != Dial || slices.ContainsFunc(c.args, func(v *value) bool { return known.IsSelect(v.text) })
 	o.Loopback = op.request != nil && known.IsLoopback(op.request.URL) ||

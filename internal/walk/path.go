@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"go/token"
+	"net/http"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -185,6 +186,9 @@ type Request struct {
 	// Untimed is set when the client certainly does not limit its time.
 	Untimed bool
 }
+
+// Reads reports whether the request is a GET or a HEAD.
+func (r *Request) Reads() bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
 // A KeyState says whether a request carries an idempotency key.
 type KeyState uint8

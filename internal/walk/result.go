@@ -63,7 +63,7 @@ func (w *walker) returnFrom(c *call, callee *frame, r result, wasRefused bool) {
 // forgetTimeouts drops the timers of a callee's select that it took for an error.
 func (s *state) forgetTimeouts(callee *frame) {
 	isTimeout := func(wait *Wait) bool { return wait.at.frame == callee && wait.at.instruction().Op == ir.Select }
-	if slices.ContainsFunc(s.waits, isTimeout) && !(s.failed() && s.subject.at.inLoop(callee, ir.NoLoop)) {
+	if slices.ContainsFunc(s.waits, isTimeout) && (!s.failed() || !s.subject.at.inLoop(callee, ir.NoLoop)) {
 		s.waits = slices.DeleteFunc(slices.Clone(s.waits), isTimeout)
 		s.marks |= MayWait
 	}

@@ -125,7 +125,7 @@ func (l locals) clone() locals {
 func (s *state) fork() *state {
 	s.heapShared = true
 	c := *s
-	c.locals = s.locals.clone()
+	c.locals = s.clone()
 	return &c
 }
 
