@@ -194,6 +194,8 @@ func FailureOfText(text string) Failure {
 	switch text = strings.ToLower(text); {
 	case containsAny(text, "refused", "no such host", "unreachable", "dial tcp", "rate limit", "too many requests", "unavailable"):
 		failure.Cause = Refused
+	case containsAny(text, "pending", "not ready", "in progress"):
+		failure.Cause = Absent
 	case containsAny(text, "deadlock", "serializ", "conflict", "locked", "lock wait"):
 		failure.Cause = Conflict
 	case containsAny(text, "timeout", "timed out", "deadline", "reset", "eof", "broken pipe", "temporar"):

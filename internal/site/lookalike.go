@@ -58,11 +58,12 @@ func (t *table) polls() bool {
 	requests := t.rounds.without(func(p *walk.Path) bool { return p.Operation.Class == walk.Read })
 	if len(requests) > 0 && requests.all(func(p *walk.Path) bool {
 		tiresSoon := attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts
-		return p.Operation.Probe && !tiresSoon || p.Operation.Loopback || p.Named.Cause == known.Absent
+		return p.Operation.Probe && !tiresSoon || p.Operation.Loopback || p.Operation.Locks || p.Named.Cause == known.Absent
 	}) {
 		return true
 	}
-	if t.rounds.all(meansNotYet) && !t.rounds.any(isCounted) {
+	isPatient := findGate(t.rounds, isCap) == nil && t.rounds.attempts() == 0
+	if isPatient && (t.rounds.all(meansNotYet) || t.goesOn.any(awaitsState) && t.keepsAsking()) {
 		return true
 	}
 	if t.rounds.all(func(p *walk.Path) bool { return p.Marks.Has(walk.NotYet) }) && t.givesUp.any(isGeneric) {
@@ -82,7 +83,7 @@ func meansNotYet(p *walk.Path) bool {
 	if p.Statuses != 0 {
 		return p.Statuses&^known.StatusesOf(400, 404, 409, 423, 425) == 0 && p.Singled != 0
 	}
-	return p.Named.Name != "" && p.Named.Cause == known.Unclassified && !p.Named.SoundsTransient() ||
+	return p.Named.Cause == known.Absent || p.Named.Name != "" && p.Named.Cause == known.Unclassified && !p.Named.SoundsTransient() ||
 		p.Named.Name == "io.EOF" && !p.Marks.Has(walk.Dialed) && p.Request == nil
 }
 

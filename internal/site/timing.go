@@ -46,7 +46,7 @@ func (t *table) immediate() *Immediate {
 				return t.followsAtOnce(q) || len(q.Waits) == 0 && p.Marks.Has(walk.Consumed)
 			})
 		}
-		return siblings.all(t.followsAtOnce)
+		return !p.Operation.InInnerLoop && siblings.all(t.followsAtOnce)
 	})
 	if len(hot) == 0 {
 		return nil

@@ -221,9 +221,13 @@ func (sc *scanner) callee(call *ast.CallExpr) types.Object {
 
 // valueCallEffects returns the effects of a call if it is of a func value.
 func (sc *scanner) valueCallEffects(call *ast.CallExpr) known.Effects {
-	switch sc.callee(call).(type) {
+	switch callee := sc.callee(call).(type) {
 	case *types.Func, *types.Builtin, *types.TypeName:
 		return 0
+	case *types.Var:
+		if callee.Name() == "GetBody" && callee.Pkg().Path() == "net/http" {
+			return 0
+		}
 	}
 	if _, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
 		return 0

@@ -272,6 +272,8 @@ func (w *walker) operationAt(c *call, op operation) *Operation {
 	o.Queries = reads && op.class != Dial || slices.ContainsFunc(c.args, func(v *value) bool { return known.IsSelect(v.text) })
 	o.Loopback = op.request != nil && known.IsLoopback(op.request.URL) ||
 		op.class == Dial && slices.ContainsFunc(c.args, func(v *value) bool { return v.text == "unix" || known.IsLoopback(v.text) })
+	o.Locks = known.TakesLock(c.name)
+	o.InInnerLoop = w.inInnerLoop(c.at)
 	o.Iterates = op.class == Opaque && c.dynamic != nil && c.method && len(c.results) > 1 && len(c.params()) == 0
 	for f := c.at.frame; f != nil && f != w.watch.frame; f = f.caller.frame {
 		o.Handed = o.Handed || w.watch.handed[f.fn.Symbol]
@@ -280,6 +282,12 @@ func (w *walker) operationAt(c *call, op operation) *Operation {
 	o.Handed = o.Handed || w.watch.handed[c.name]
 	w.watch.operations[c.at] = o
 	return o
+}
+
+func (w *walker) inInnerLoop(at spot) bool {
+	x := w.watch
+	instr, ok := at.within(x.frame)
+	return ok && x.loop != ir.NoLoop && x.frame.fn.Blocks[x.frame.fn.Instrs[instr].Block].Loop != x.loop
 }
 
 // nameOf names an operation by the outermost declared function on the way to it.

@@ -162,11 +162,15 @@ type Operation struct {
 	// Queries is set when it only reads, and Silent when the site's callee then
 	// returns nothing but a verdict.
 	Queries, Silent bool
+	// Locks is set for a method that takes a lock, and fails while it is held.
+	Locks bool
 	// Loopback is set when it names this machine as its peer.
 	Loopback bool
 	// Context holds FromStop, FromClock and FromRenewed as they apply to the
 	// context that it is given.
 	Context Origins
+	// InInnerLoop is set when one round of the site may run it many times.
+	InInnerLoop bool
 	// Iterates is set for a method that takes nothing and returns the next thing.
 	Iterates bool
 

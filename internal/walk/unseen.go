@@ -273,6 +273,9 @@ func (w *walker) escape(c *call, s *state, input *value) {
 		case v.typ == ir.Request:
 			if !known.IsStandard(c.name.Pkg) || c.dynamic != nil {
 				w.set(s, w.target(v), contentKey, written)
+				if s.failed() && !w.isAim(c.at, s) {
+					s.marks |= Rewound
+				}
 			}
 		case v.typ == ir.Reader && s.failed() && !w.isAim(c.at, s):
 			s.marks |= Rewound
