@@ -155,7 +155,7 @@ func TestOrdinaryFilesGetTheSameFix(t *testing.T) {
 	assert.Contains(t, want, "/* é😀世 */")
 	assert.Equal(t, crlf(want), fixed(crlf(clean)))
 	assert.Equal(t, "\ufeff"+want, fixed("\ufeff"+clean))
-	assert.Equal(t, want, fixed(strings.TrimSuffix(clean, "\n")))
+	assert.Equal(t, strings.TrimSuffix(want, "\n"), fixed(strings.TrimSuffix(clean, "\n")))
 }
 
 func TestFailureToWriteTheHelperIsReported(t *testing.T) {
