@@ -99,10 +99,10 @@ func RunsSession(fn Symbol, effects Effects) bool {
 		effects.Has(Dials) && hasAnyPrefix(name, "Start", "Run", "Serve")
 }
 
-// TakesLock reports whether a method has one of the names for taking a lock.
+// TakesLock reports whether a function has one of the names for taking a lock.
 func TakesLock(fn Symbol) bool {
 	name := fn.Base()
-	return fn.Owner() != "" && (name == "Lock" || hasAnyPrefix(name, "LockContext", "TryLock", "AcquireLock", "TryAcquire"))
+	return name == "Lock" || hasAnyPrefix(name, "LockContext", "TryLock", "AcquireLock", "TryAcquire")
 }
 
 // randomPackages make identifiers or numbers that differ on every call.

@@ -34,7 +34,7 @@ type Failure struct {
 // SoundsTransient reports whether the name of an error that no table classifies
 // speaks of an outage, a limit or credentials.
 func (f Failure) SoundsTransient() bool {
-	return containsAny(Fold(f.Name), "retr", "temporar", "transient", "timeout", "timedout", "unavailable", "limit", "toomany",
+	return containsAny(Fold(f.Name), "retr", "recover", "temporar", "transient", "timeout", "timedout", "unavailable", "limit", "toomany",
 		"throttl", "overload", "conn", "network", "server", "http", "status", "code", "auth", "token", "expired")
 }
 

@@ -17,7 +17,7 @@ func (t *table) classify() Kind {
 		return Retry
 	}
 	goesOn := t.goesOn.without(isDisguisedFailure)
-	if len(goesOn)+len(t.succeeds) == 0 {
+	if len(goesOn) == 0 && !t.succeeds.any(endsBySuccess) {
 		goesOn = t.goesOn
 	}
 	switch {
@@ -40,16 +40,32 @@ func (t *table) classify() Kind {
 	switch {
 	case t.polls():
 		return Poll
-	case len(t.succeeds) == 0, t.rounds.any(isBrokenSession) && !t.rounds.all(isCounted):
+	case t.awaitsEvents():
+		return Periodic
+	case !t.succeeds.any(endsBySuccess), t.rounds.any(isBrokenSession) && !t.rounds.all(isCounted):
 		return Supervise
 	}
 	return Retry
 }
 
+// endsBySuccess reports whether a path leaves because its work is done, and not
+// because it is told to stop.
+func endsBySuccess(p *walk.Path) bool {
+	return !p.Cancelled && (p.Exit == nil || !p.Exit.Origins.Has(walk.FromStop|walk.FromClock))
+}
+
 // isDisguisedFailure reports whether the operation returned no error, but the
 // program found fault with its answer.
 func isDisguisedFailure(p *walk.Path) bool {
-	return p.Refused || p.Cancelled || resendsOnAnswer(p) || gatedBy(p, walk.FromFailure) || p.Statuses != 0 && !p.Statuses.Has(200) && p.Singled == 0
+	switch {
+	case p.Refused, p.Cancelled, resendsOnAnswer(p):
+		return true
+	case p.Statuses == 0:
+		return gatedBy(p, walk.FromFailure)
+	case p.Statuses&known.Failures != 0:
+		return p.Tested.Has(walk.FromFailure)
+	}
+	return !p.Statuses.Has(200) && p.Singled == 0
 }
 
 // fewAttempts is more than most retries make, and fewer than most polls.

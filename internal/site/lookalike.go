@@ -87,6 +87,14 @@ func meansNotYet(p *walk.Path) bool {
 		p.Named.Name == "io.EOF" && !p.Marks.Has(walk.Dialed) && p.Request == nil
 }
 
+// awaitsEvents reports whether a failure only leads back to waiting for the next
+// tick or signal.
+func (t *table) awaitsEvents() bool {
+	waits := t.rounds.waits()
+	return len(waits) > 0 && !slices.ContainsFunc(waits, func(w *walk.Wait) bool { return !w.Ticker }) && !t.rounds.any(isCounted) &&
+		t.rounds.any(func(p *walk.Path) bool { return p.Marks.Has(walk.Signalled) })
+}
+
 // keepsAsking reports whether a site has the shape of most pollers: one fixed
 // interval and a deadline, but no count.
 func (t *table) keepsAsking() bool {

@@ -20,6 +20,8 @@ func (f *finder) sites() []*Site {
 		switch {
 		case t.onlyTx && s.InTx == nil, t.isCall() && !t.onlyTx && f.handedTo(t) != t && s.Faults == Faults{}:
 			continue // the call only leads to a site
+		case t.onlyTx && slices.ContainsFunc(sites, s.sharesTx):
+			continue
 		case t.isCall() && last != nil && last.call == t.call:
 			sites[len(sites)-1].absorb(s.Faults)
 			continue
@@ -27,6 +29,12 @@ func (f *finder) sites() []*Site {
 		sites, last = append(sites, s), t
 	}
 	return withoutPartners(sites)
+}
+
+// sharesTx reports whether two calls lead to the same retry in the same
+// transaction, which is one cause.
+func (s *Site) sharesTx(other *Site) bool {
+	return other.InTx != nil && s.Func == other.Func && s.Repeater == other.Repeater && s.InTx.Tx.Trail.End() == other.InTx.Tx.Trail.End()
 }
 
 func (f *finder) describe(t *table) *Site {

@@ -90,6 +90,8 @@ func (w *walker) callInstr(at spot, s *state) []result {
 		return only(s, nothing)
 	case s.phase == before && w.isGoal(at):
 		return w.observeCall(c, s)
+	case s.phase == before && c.fallible() && (at.frame.stop != noStop || at.frame.beneath) && !c.effects.Has(known.Transacts):
+		return doubtErrors(w.call(c, s))
 	}
 	return w.call(c, s)
 }

@@ -127,6 +127,7 @@ const (
 	ClosedBody                       // the response may have been closed
 	AppError                         // a result was found to hold an error code
 	NotYet                           // a callee answered the failure with false and no error
+	Signalled                        // the site took a message from another goroutine
 	clamped                          // a dictated delay was found to be too long
 	endedTx                          // a transaction that a caller began was ended
 )
@@ -162,7 +163,7 @@ type Operation struct {
 	// Queries is set when it only reads, and Silent when the site's callee then
 	// returns nothing but a verdict.
 	Queries, Silent bool
-	// Locks is set for a method that takes a lock, and fails while it is held.
+	// Locks is set for a function that takes a lock, and fails while it is held.
 	Locks bool
 	// Loopback is set when it names this machine as its peer.
 	Loopback bool

@@ -72,6 +72,18 @@ func (w *walker) approach(caller spot, s *state, fn *ir.Func, args, captured []*
 	}
 }
 
+// doubtErrors lets a call on the way to the goal fail, as many a retry is reached
+// only after a first attempt has.
+func doubtErrors(results []result) []result {
+	for i, r := range results {
+		values := r.value.results()
+		if last := len(values) - 1; last >= 0 && values[last].kind == null {
+			results[i].value = resultOf(append(values[:last:last], unknownOf(ir.Error, 0)))
+		}
+	}
+	return results
+}
+
 func (w *walker) nextOnRoute(fn *ir.Func) *ir.Func {
 	if i := slices.Index(w.route, fn); i >= 0 && i+1 < len(w.route) {
 		return w.route[i+1]

@@ -151,8 +151,11 @@ func (w *walker) element(at spot, s *state, of, index *value) *value {
 // item returns an unknown element of a collection.
 func (w *walker) item(s *state, t ir.Type, of, index *value) *value {
 	v := w.describe(s, t, of, index)
-	if v.vars != 0 || index.origins.Has(FromRandom|FromChoice) && !index.origins.Has(FromData) && index.typ != ir.String {
+	if v.vars != 0 {
 		v.origins |= FromItem
+	}
+	if index.origins.Has(FromRandom) {
+		v.origins |= FromChoice
 	}
 	return v
 }

@@ -19,7 +19,7 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 		input.origins |= c.dynamic.origins &^ (FromParam | FromShared)
 		input.vars |= c.dynamic.vars
 	}
-	works := c.effects.Has(known.Remote|known.Opaque) || slices.ContainsFunc(c.args, func(v *value) bool {
+	works := c.effects.Has(known.Remote|known.Opaque|known.Sends) || slices.ContainsFunc(c.args, func(v *value) bool {
 		return v.kind == function && v.detail.Effects.Has(known.Remote|known.Opaque)
 	})
 	if s.phase != before {

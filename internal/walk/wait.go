@@ -158,6 +158,9 @@ func (w *walker) choose(at spot, s *state) []result {
 			if blocking {
 				t.marks |= MayWait
 			}
+			if blocking && s.phase != before && at.frame == w.watch.frame {
+				t.marks |= Signalled
+			}
 		case ending:
 			take(i, channel.origins).cancelled = s.phase != before
 		case deadline:

@@ -45,3 +45,27 @@ func (b *buffer) flushes() {
 		}
 	}
 }
+
+func awaitsGoodConfig(url string, hangup <-chan os.Signal) []byte {
+	for tick := time.Tick(time.Minute); ; {
+		select {
+		case <-hangup:
+		case <-tick:
+		}
+		if data, err := remote.Fetch(url); err == nil {
+			return data
+		}
+	}
+}
+
+func healthCheck(ctx context.Context, url string, down func(error) bool, set func(bool)) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+			_, err := remote.Fetch(url)
+			set(down(err))
+		}
+	}
+}

@@ -68,3 +68,13 @@ func Eventually(timeout time.Duration, check func() error) error {
 		}
 	}
 }
+
+func lockTaken(mutex interface{ Lock(key string) error }) (err error) {
+	for range 100 {
+		if err = mutex.Lock("key"); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}

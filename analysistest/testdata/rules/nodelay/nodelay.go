@@ -95,3 +95,14 @@ func awaitsSignal(ctx context.Context, p remote.Peer, changed *sync.Cond) {
 		changed.Wait()
 	}
 }
+
+func everyServerInTurn(servers []string) (conn net.Conn, err error) {
+	for range 3 {
+		for _, addr := range servers {
+			if conn, err = net.Dial("tcp", addr); err == nil {
+				return conn, nil
+			}
+		}
+	}
+	return nil, err
+}

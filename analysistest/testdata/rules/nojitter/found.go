@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -186,6 +187,30 @@ func worker(ctx context.Context, p remote.Peer) {
 		}
 		log.Print(state)
 	}
+}
+
+func firstTryInline(ctx context.Context, p remote.Peer) error {
+	err := p.Call(ctx)
+	if err == nil {
+		return nil
+	}
+	for range 3 { // want `no jitter`
+		time.Sleep(time.Second)
+		if err = p.Call(ctx); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func statusInUnseenList(url string, again []int) (resp *http.Response, err error) {
+	for range 3 { // want `no jitter`
+		if resp, err = http.Get(url); err == nil && !slices.Contains(again, resp.StatusCode) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
 }
 
 func eachItem(p remote.Peer, items func(func(string) bool)) {

@@ -3,6 +3,7 @@ package txretry
 import (
 	"database/sql"
 
+	"rules/remote"
 	"rules/try"
 )
 
@@ -31,15 +32,18 @@ func (s *store) txInField() error {
 	})
 }
 
-func notify(send func(string) error, text string) error {
-	return try.Thrice(func() error { return send(text) })
+func notify(p remote.Peer, text string) error {
+	return try.Thrice(func() error { return p.Send(text) })
 }
 
-func calleeRetries(tx *sql.Tx, send func(string) error) error {
+func calleeRetries(tx *sql.Tx, p remote.Peer) error {
 	if _, err := tx.Exec(debit); err != nil {
 		return err
 	}
-	return notify(send, "debited") // want `inside an open transaction`
+	if err := notify(p, "debited"); err != nil { // want `inside an open transaction`
+		return err
+	}
+	return notify(p, "the same cause again")
 }
 
 func rollbackDeferred(db *sql.DB) (err error) {
@@ -71,7 +75,7 @@ func wholeTransaction(db *sql.DB) error {
 	})
 }
 
-func afterCommit(db *sql.DB, send func(string) error) error {
+func afterCommit(db *sql.DB, p remote.Peer) error {
 	tx, err := db.Begin()
 	if err != nil {
 		return err
@@ -79,7 +83,7 @@ func afterCommit(db *sql.DB, send func(string) error) error {
 	if err := tx.Commit(); err != nil {
 		return err
 	}
-	return notify(send, "debited")
+	return notify(p, "debited")
 }
 
 func savepoint(tx *sql.Tx) (err error) {
