@@ -38,7 +38,7 @@ func (t *table) unbounded() *Unbounded {
 
 // isCap reports whether a gate compares a count with a limit.
 func isCap(g *walk.Gate) bool {
-	return g.Counts && g.Counter && !g.Origins.Has(walk.FromData|walk.FromChoice)
+	return g.Counts && g.Counter && !g.Origins.Has(walk.FromData|walk.FromChoice|walk.FromLength)
 }
 
 func findGate(r rows, holds func(*walk.Gate) bool) *walk.Gate {

@@ -71,12 +71,13 @@ func isDisguisedFailure(p *walk.Path) bool {
 // fewAttempts is more than most retries make, and fewer than most polls.
 const fewAttempts = 5
 
-// resendsOnAnswer reports whether a request that acts is sent a few more times
-// if its answer does not please.
+// resendsOnAnswer reports whether an answer that does not please leads to
+// what looks more like a retry than a poll.
 func resendsOnAnswer(p *walk.Path) bool {
 	acts := p.Request != nil && p.Request.Method != "" && !p.Request.Reads()
 	backsOff := slices.ContainsFunc(p.Waits, func(w *walk.Wait) bool { return w.Varies })
-	return acts && isCounted(p) && awaitsState(p) && !p.Input.Has(walk.FromItem) && (backsOff || attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts)
+	few := attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts
+	return isCounted(p) && awaitsState(p) && !p.Input.Has(walk.FromItem) && (acts && (backsOff || few) || backsOff && few)
 }
 
 func (t *table) kindWithoutRetries() Kind {
@@ -125,7 +126,9 @@ func (t *table) pausesOnFailure(goesOn rows) bool {
 // another pace than failure.
 func (t *table) paginates(goesOn rows) bool {
 	usual := goesOn.waits()
-	return goesOn.all(func(p *walk.Path) bool { return p.NewInput && !p.Steps && awaitsState(p) }) && !goesOn.all(hasWait) &&
+	return !t.rounds.any(isBrokenSession) && goesOn.all(func(p *walk.Path) bool {
+		return p.NewInput && (!p.Steps && awaitsState(p) || p.Input.Has(walk.FromItem) && isCounted(p))
+	}) && !goesOn.all(hasWait) &&
 		!slices.ContainsFunc(t.rounds.waits(), func(w *walk.Wait) bool { return slices.ContainsFunc(usual, w.SameAs) })
 }
 

@@ -80,6 +80,9 @@ func (w *walker) callInstr(at spot, s *state) []result {
 	case w.calledOnRoute(c, s):
 		return nil
 	case in.Flags&ir.Spawned != 0:
+		if s.phase != before && c.effects.Has(known.Remote|known.Opaque) {
+			s.delegated = w.describe(s, ir.Void, slices.Concat(c.args, c.captured)...)
+		}
 		w.forgetCaptured(s, &value{parts: c.captured})
 		w.escape(c, s, &value{origins: FromShared})
 		return only(s, nothing)

@@ -45,6 +45,9 @@ func (w *walker) asStatus(s *state, v, other *value) *value {
 	return &value{kind: status, op: s.subject}
 }
 
+// maxFactor tells the factor by which a delay grows from a unit of time.
+const maxFactor = 10
+
 func (w *walker) arithmetic(s *state, op token.Token, t ir.Type, x, y *value) *value {
 	if x.kind == number && y.kind == number {
 		if v := fold(op, t, x.num, y.num); v != nil {
@@ -79,7 +82,8 @@ func (w *walker) arithmetic(s *state, op token.Token, t ir.Type, x, y *value) *v
 		if x.counter != nil && y.num > 1 || y.counter != nil && x.num > 1 {
 			v.origins |= fromMultiple
 		}
-		if x.counter != nil && x.typ != ir.Int || y.counter != nil && y.typ != ir.Int {
+		doubles := x.vars != 0 && x.typ == ir.Duration && y.kind == number && y.num > 1 && y.num <= maxFactor
+		if doubles || x.counter != nil && x.typ != ir.Int || y.counter != nil && y.typ != ir.Int {
 			v.origins |= fromGrowth
 		}
 	case token.SHL:

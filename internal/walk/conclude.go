@@ -19,6 +19,9 @@ func (w *walker) record(s *state) *Path {
 		Marks: s.marks, Waits: s.waits, Inner: s.inner, Tx: cmp.Or(s.outerTx, s.heldTx),
 		decisions: s.decisions, stepped: s.stepped, reset: s.reset,
 	}
+	if a.vars != 0 && !path.NewInput && !a.origins.Has(fromMessage) && len(s.waits) > 0 {
+		path.Input &^= FromItem // it waits, and comes back to the same index
+	}
 	if s.statuses != 0 {
 		path.Responder = s.subject
 		if s.attempt != nil {

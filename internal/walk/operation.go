@@ -147,6 +147,19 @@ func (w *walker) operate(c *call, s *state, op operation) []result {
 	return append(results, result{s, w.successResults(c, s, op, nil)})
 }
 
+// repliesWithError reports whether a receive yields the error of an operation
+// that the attempt has started in a goroutine.
+func (s *state) repliesWithError(t ir.Type) bool {
+	return t == ir.Error && s.delegated != nil
+}
+
+// awaitReply performs such an operation, at the receive.
+func (w *walker) awaitReply(at spot, s *state) []result {
+	input := s.delegated
+	s.delegated = nil
+	return w.operate(&call{at: at, results: []ir.Type{ir.Error}}, s, operation{class: Opaque, input: input})
+}
+
 // sessionMarks tells whether an unseen call opens a connection and runs it.
 func (w *walker) sessionMarks(c *call, op operation) Marks {
 	var marks Marks
@@ -232,7 +245,7 @@ func (w *walker) failureResults(c *call) []*value {
 func (w *walker) successResults(c *call, s *state, op operation, subject *Operation) *value {
 	var origins Origins
 	if s.phase != before {
-		origins = FromData | op.input.origins&FromItem
+		origins = FromData | op.input.origins&(FromItem|fromMessage)
 	}
 	values := make([]*value, len(c.results))
 	for i, t := range c.results {

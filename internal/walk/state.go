@@ -87,6 +87,8 @@ type trace struct {
 	// stepped variables moved on from their value; reset ones forgot it.
 	stepped, reset varSet
 	operations     int
+	// delegated is what a goroutine of the attempt was given, until it replies.
+	delegated *value
 	// resumed is set once the next round has begun its work.
 	resumed bool
 	left    *Path // the path that this one is the aftermath of

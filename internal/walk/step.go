@@ -241,6 +241,11 @@ func (w *walker) builtin(at spot, s *state, name string, args []*value) *value {
 		}
 		if name == "min" {
 			w.limited(s, args...)
+			if slices.ContainsFunc(args, func(v *value) bool { return !v.origins.Has(FromClock) }) && t == ir.Duration {
+				v := derive(t, args...)
+				v.origins &^= FromClock // a deadline cuts only the last wait short
+				return v
+			}
 		}
 		return derive(t, args...)
 	case "recover":

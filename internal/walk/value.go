@@ -26,6 +26,7 @@ const (
 	FromChoice                       // a call that may answer differently in each attempt
 	FromBlur                         // paths that had to be merged
 	FromLength                       // the length of a collection
+	fromMessage                      // received by the site from a channel
 	fromReceiver                     // the receiver of the method that the walk starts in
 	fromAttempt                      // made anew in each attempt
 	fromWork                         // an operation whose error is yet to be asked for
@@ -266,7 +267,7 @@ func (v *value) conflictWith(w *value) conflict {
 		return worst
 	case v.equal(w):
 		return harmless
-	case max(v.typ, w.typ) == ir.Duration && v.origins.Has(dictated) != w.origins.Has(dictated):
+	case max(v.typ, w.typ) == ir.Duration && v.origins.Has(dictated|FromClock) != w.origins.Has(dictated|FromClock):
 		return soft
 	case v.kind == text && isMethod(v.text), w.kind == text && isMethod(w.text):
 		return hard

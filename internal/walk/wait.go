@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -70,6 +71,12 @@ func (w *walker) sourceOf(s *state, channel *value, t ir.Type) source {
 func (w *walker) receive(at spot, s *state, channel *value) []result {
 	in := at.instruction()
 	t := at.frame.fn.TypeOf(in.Args[0])
+	if s.repliesWithError(in.Type) {
+		return w.awaitReply(at, s)
+	}
+	if s.phase != before && at.frame == w.watch.frame {
+		w.watch.drained[w.target(channel)] = true
+	}
 	v := w.received(at, s, in.Type)
 	switch w.sourceOf(s, channel, t) {
 	case never:
@@ -99,7 +106,7 @@ func (w *walker) received(at spot, s *state, t ir.Type) *value {
 	switch {
 	case s.phase == before:
 	case at.frame == w.watch.frame:
-		v.origins |= FromItem
+		v.origins |= FromItem | fromMessage
 	default:
 		v.origins |= FromData | FromChoice
 	}
@@ -123,6 +130,7 @@ func (w *walker) choose(at spot, s *state) []result {
 	elems := fn.Detail(in).Types
 	args := w.operands(at.frame, s, in.Args)
 	sources := make([]source, len(elems))
+	slot := make([]int, len(elems)) // of each receive among the components
 	components := []*value{nil, unknownOf(ir.Bool, FromStop)}
 	// In a callee, beside a case that hands over a value, a timer is a time limit
 	// and not a pause.
@@ -131,6 +139,7 @@ func (w *walker) choose(at spot, s *state) []result {
 		receives := in.Args[2*i] == in.Args[2*i+1]
 		if receives {
 			sources[i] = w.sourceOf(s, args[2*i], fn.TypeOf(in.Args[2*i]))
+			slot[i] = len(components)
 			components = append(components, w.received(at, s, elems[i]))
 		}
 		exchanges = exchanges || sources[i] == message && (!receives || elems[i] != ir.Void)
@@ -154,6 +163,16 @@ func (w *walker) choose(at spot, s *state) []result {
 				w.send(t, channel, args[2*i+1])
 			} else if elems[i] != ir.Void && s.phase != before {
 				w.watch.drained[w.target(channel)] = true
+			}
+			if in.Args[2*i] == in.Args[2*i+1] && t.repliesWithError(elems[i]) {
+				taken := results[len(results)-1].value
+				results = results[:len(results)-1]
+				for _, r := range w.awaitReply(at, t) {
+					parts := slices.Clone(taken.parts)
+					parts[slot[i]] = r.value
+					results = append(results, result{r.state, tupleOf(parts...)})
+				}
+				continue
 			}
 			if blocking {
 				t.marks |= MayWait

@@ -144,7 +144,7 @@ func (w *walker) observeFunction(f *frame, entry *state) {
 	for i := range f.fn.Params {
 		element := unknownOf(f.fn.Instrs[i].Type, origins)
 		if !element.typ.Numeric() && !it.Effects.Has(known.Waits) {
-			element.origins |= FromItem
+			element.origins |= FromItem | fromMessage
 		}
 		entry.registers.set(int32(i), element)
 	}

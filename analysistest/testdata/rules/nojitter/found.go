@@ -213,6 +213,52 @@ func statusInUnseenList(url string, again []int) (resp *http.Response, err error
 	return resp, err
 }
 
+func restartsWithBackoff(ctx context.Context, p remote.Peer) {
+	for delay := time.Second; ctx.Err() == nil; delay = min(delay*2, time.Minute) { // want `the exponential wait`
+		started := time.Now()
+		log.Print(p.Call(ctx))
+		if time.Since(started) > time.Hour {
+			delay = time.Second
+		}
+		time.Sleep(delay)
+	}
+}
+
+func attemptInGoroutine(ctx context.Context, p remote.Peer) (err error) {
+	for range 3 { // want `no jitter`
+		done := make(chan error, 1)
+		go func() { done <- p.Send("x") }()
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case err = <-done:
+			if err == nil {
+				return nil
+			}
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func cutShortByDeadline(p remote.Peer, end time.Time) error {
+	for delay := time.Second; ; delay *= 2 { // want `no jitter`
+		if err := p.Send("x"); err == nil || time.Now().After(end) {
+			return err
+		}
+		time.Sleep(min(delay, time.Until(end)))
+	}
+}
+
+func requeues(p remote.Peer, queue chan string) {
+	for item := range queue { // want `no jitter`
+		if p.Send(item) != nil {
+			time.Sleep(time.Second)
+			queue <- item
+		}
+	}
+}
+
 func eachItem(p remote.Peer, items func(func(string) bool)) {
 	for item := range items {
 		for range 3 { // want `no jitter`

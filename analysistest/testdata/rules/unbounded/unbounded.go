@@ -76,6 +76,15 @@ func pageRetriedForever(next func(string) (string, error)) {
 	}
 }
 
+func stepsBack(p remote.Peer, items []string) {
+	for i := 0; i < len(items); i++ { // want `no cap or deadline`
+		if p.Send(items[i]) != nil {
+			try.Pause()
+			i--
+		}
+	}
+}
+
 func capped(p remote.Peer) error {
 	for attempt := 1; ; attempt++ {
 		if err := p.Send("x"); err == nil || attempt == 5 {
