@@ -3,7 +3,6 @@ package site
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/walk"
 )
@@ -68,15 +67,17 @@ func isDisguisedFailure(p *walk.Path) bool {
 	return !p.Statuses.Has(200) && p.Singled == 0
 }
 
-// fewAttempts is more than most retries make, and fewer than most polls.
+// fewAttempts is as many as most retries make, and fewer than most polls do.
 const fewAttempts = 5
+
+func tiresSoon(p *walk.Path) bool { return attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts }
 
 // resendsOnAnswer reports whether an answer that does not please leads to
 // what looks more like a retry than a poll.
 func resendsOnAnswer(p *walk.Path) bool {
 	acts := p.Request != nil && p.Request.Method != "" && !p.Request.Reads()
 	backsOff := slices.ContainsFunc(p.Waits, func(w *walk.Wait) bool { return w.Varies })
-	few := attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts
+	few := tiresSoon(p)
 	return isCounted(p) && awaitsState(p) && !p.Input.Has(walk.FromItem) && (acts && (backsOff || few) || backsOff && few)
 }
 
@@ -96,7 +97,7 @@ func (t *table) kindWithoutRetries() Kind {
 func (t *table) kindOfLongLived(goesOn rows) Kind {
 	ticks := slices.ContainsFunc(goesOn.waits(), func(w *walk.Wait) bool { return w.Ticker })
 	switch {
-	case t.repeater.Loop == ir.NoLoop && t.repeater.Policy == nil && t.repeater.Func.Iterator == nil && !t.rounds.any(hasWait):
+	case t.isRecursion() && !t.rounds.any(hasWait):
 		return Iterate // a recursion that success takes too
 	case t.rounds.any(isBrokenSession) && !ticks:
 		return Supervise
@@ -126,10 +127,14 @@ func (t *table) pausesOnFailure(goesOn rows) bool {
 // another pace than failure.
 func (t *table) paginates(goesOn rows) bool {
 	usual := goesOn.waits()
-	return !t.rounds.any(isBrokenSession) && goesOn.all(func(p *walk.Path) bool {
-		return p.NewInput && (!p.Steps && awaitsState(p) || p.Input.Has(walk.FromItem) && isCounted(p))
-	}) && !goesOn.all(hasWait) &&
-		!slices.ContainsFunc(t.rounds.waits(), func(w *walk.Wait) bool { return slices.ContainsFunc(usual, w.SameAs) })
+	samePace := slices.ContainsFunc(t.rounds.waits(), func(w *walk.Wait) bool { return slices.ContainsFunc(usual, w.SameAs) })
+	if samePace || goesOn.all(hasWait) || t.rounds.any(isBrokenSession) {
+		return false
+	}
+	return goesOn.all(func(p *walk.Path) bool {
+		byCursor, byIndex := !p.Steps && awaitsState(p), p.Input.Has(walk.FromItem) && isCounted(p)
+		return p.NewInput && (byCursor || byIndex)
+	})
 }
 
 func isBrokenSession(p *walk.Path) bool {

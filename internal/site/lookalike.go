@@ -57,8 +57,7 @@ func (t *table) polls() bool {
 	// Reading a response is part of the request.
 	requests := t.rounds.without(func(p *walk.Path) bool { return p.Operation.Class == walk.Read })
 	if len(requests) > 0 && requests.all(func(p *walk.Path) bool {
-		tiresSoon := attemptsOf(p) > 0 && attemptsOf(p) <= fewAttempts
-		return p.Operation.Probe && !tiresSoon || p.Operation.Loopback || p.Operation.Locks || p.Named.Cause == known.Absent
+		return p.Operation.Probe && !tiresSoon(p) || p.Operation.Loopback || p.Operation.Locks || p.Named.Cause == known.Absent
 	}) {
 		return true
 	}
@@ -80,11 +79,15 @@ func (t *table) polls() bool {
 // meansNotYet reports whether a failure is one that the code singles out, and
 // that says nothing of an outage.
 func meansNotYet(p *walk.Path) bool {
-	if p.Statuses != 0 {
+	switch {
+	case p.Statuses != 0:
 		return p.Statuses&^known.StatusesOf(400, 404, 409, 423, 425) == 0 && p.Singled != 0
+	case p.Named.Name == "io.EOF":
+		return !p.Marks.Has(walk.Dialed) && p.Request == nil // a file that is yet to grow
+	case p.Named.Cause == known.Unclassified:
+		return p.Named.Name != "" && !p.Named.SoundsTransient()
 	}
-	return p.Named.Cause == known.Absent || p.Named.Name != "" && p.Named.Cause == known.Unclassified && !p.Named.SoundsTransient() ||
-		p.Named.Name == "io.EOF" && !p.Marks.Has(walk.Dialed) && p.Request == nil
+	return p.Named.Cause == known.Absent
 }
 
 // awaitsEvents reports whether a failure only leads back to waiting for the next

@@ -98,7 +98,7 @@ func (t *table) unkeyed() *Unkeyed {
 // isAmbiguous reports whether a request may have taken effect although it failed.
 func isAmbiguous(p *walk.Path) bool {
 	if p.Statuses != 0 {
-		return p.Statuses&known.Ambiguous != 0 && p.Statuses&known.Ambiguous != known.StatusesOf(503)
+		return p.Statuses&known.Ambiguous != 0
 	}
 	return isGeneric(p) || p.Named.Cause == known.Transient
 }

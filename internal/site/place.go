@@ -75,7 +75,7 @@ func (t *table) form() Form {
 		return Library
 	case t.isCall():
 		return Call
-	case t.repeater.Loop == ir.NoLoop && t.repeater.Func.Iterator == nil:
+	case t.isRecursion():
 		return Recursion
 	case t.repeater.Loop != ir.NoLoop && t.repeater.Func.Loops[t.repeater.Loop].Goto:
 		return Goto

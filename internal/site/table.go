@@ -107,6 +107,10 @@ func (t *table) failed(p *walk.Path) bool {
 
 func (t *table) isCall() bool { return t.call.Func != nil }
 
+func (t *table) isRecursion() bool {
+	return t.repeater.Loop == ir.NoLoop && t.repeater.Policy == nil && t.repeater.Func.Iterator == nil
+}
+
 // holder returns the function that the table's site stands in.
 func (t *table) holder() *ir.Func {
 	if t.isCall() {

@@ -50,6 +50,10 @@ func (c *call) fallible() bool { return len(c.results) > 0 && c.results[len(c.re
 
 func (c *call) answersYesOrNo() bool { return len(c.results) == 1 && c.results[0] == ir.Bool }
 
+// startsChild reports whether the call is there to start a process. One that also
+// talks to a peer may only run a credential helper on the way.
+func (c *call) startsChild() bool { return c.effects.Has(known.Spawns) && !c.effects.Has(known.Remote) }
+
 // isUnchecked reports whether the program ignores the outcome of the call itself.
 // A call that a library makes stands at the library's.
 func (c *call) isUnchecked() bool {
@@ -157,8 +161,7 @@ func (w *walker) callMethod(at spot, s *state, receiver *value, method string, a
 }
 
 func (w *walker) call(c *call, s *state) []result {
-	w.spawns = w.spawns || c.effects.Has(known.Spawns) &&
-		(s.phase == before || c.at.frame == w.watch.frame && !c.effects.Has(known.Remote))
+	w.spawns = w.spawns || c.startsChild() && (s.phase == before || c.at.frame == w.watch.frame)
 	for _, model := range []func(*call, *state) ([]result, bool){w.callConfigured, w.callRole, w.callSend, w.callTx, w.callLibrary, w.callErrorTest} {
 		if results, ok := model(c, s); ok {
 			return results

@@ -31,7 +31,7 @@
 //	}
 //
 // A key helps only if the server honours it. The rule is silent when only clear
-// refusals are retried (429, 401, 503, a refused connection), and for a POST that
-// is plainly harmless to repeat: a token request, a search, a GraphQL query, a
+// refusals are retried (429, 401, a refused connection), and for a POST that is
+// plainly harmless to repeat: a token request, a search, a GraphQL query, a
 // model completion, or a ranged or content-addressed upload.
 package nonidempotent
