@@ -65,6 +65,17 @@ func standardEffects(fn Symbol) Effects {
 	return 0
 }
 
+// ReadsInput reports whether a function reads the next line or word, as a prompt does.
+func ReadsInput(fn Symbol) bool {
+	switch fn.Pkg {
+	case "fmt":
+		return hasAnyPrefix(fn.Name, "Scan", "Fscan")
+	case "bufio":
+		return hasAnyPrefix(fn.Name, "Reader.Read", "Scanner.Text", "Scanner.Bytes")
+	}
+	return false
+}
+
 // A Role is the meaning of a function that the analysis evaluates itself.
 type Role uint8
 

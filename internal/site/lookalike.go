@@ -62,7 +62,8 @@ func (t *table) polls() bool {
 		return true
 	}
 	isPatient := findGate(t.rounds, isCap) == nil && t.rounds.attempts() == 0
-	if isPatient && (t.rounds.all(meansNotYet) || t.goesOn.any(awaitsState) && t.keepsAsking()) {
+	onlyAsks := t.goesOn.any(awaitsState) || t.rounds.all(func(p *walk.Path) bool { return p.Operation.Pings })
+	if isPatient && (t.rounds.all(meansNotYet) || onlyAsks && t.keepsAsking()) {
 		return true
 	}
 	if t.rounds.all(func(p *walk.Path) bool { return p.Marks.Has(walk.NotYet) }) && t.givesUp.any(isGeneric) {

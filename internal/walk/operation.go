@@ -285,6 +285,7 @@ func (w *walker) operationAt(c *call, op operation) *Operation {
 	o.Queries = reads && op.class != Dial || slices.ContainsFunc(c.args, func(v *value) bool { return known.IsSelect(v.text) })
 	o.Loopback = op.request != nil && known.IsLoopback(op.request.URL) ||
 		op.class == Dial && slices.ContainsFunc(c.args, func(v *value) bool { return v.text == "unix" || known.IsLoopback(v.text) })
+	o.Pings = strings.HasPrefix(c.name.Base(), "Ping")
 	o.Locks = known.TakesLock(c.name)
 	o.InInnerLoop = w.inInnerLoop(c.at)
 	o.Iterates = op.class == Opaque && c.dynamic != nil && c.method && len(c.results) > 1 && len(c.params()) == 0

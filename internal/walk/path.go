@@ -163,6 +163,8 @@ type Operation struct {
 	// Queries is set when it only reads, and Silent when the site's callee then
 	// returns nothing but a verdict.
 	Queries, Silent bool
+	// Pings is set for a function that only asks whether its peer is there.
+	Pings bool
 	// Locks is set for a function that takes a lock, and fails while it is held.
 	Locks bool
 	// Loopback is set when it names this machine as its peer.

@@ -56,6 +56,9 @@ func (w *walker) callUnseen(c *call, s *state) []result {
 	case c.effects.Has(known.Consumes) && len(c.results) == 0, c.name == known.Symbol{Pkg: "bufio", Name: "Scanner.Scan"}:
 		s.marks |= Consumed
 	}
+	if s.phase != before && known.ReadsInput(c.name) {
+		input.origins |= FromChoice
+	}
 	if c.effects.Has(known.Random) && !works {
 		input.origins |= FromRandom | s.renewed()
 	}
@@ -258,7 +261,7 @@ func (w *walker) escape(c *call, s *state, input *value) {
 	written := input.with(FromShared, 0)
 	for i, arg := range c.args {
 		if arg.kind == list { // as in Scan(&a, &b)
-			if c.effects.Has(known.Fallible) {
+			if c.effects.Has(known.Fallible) || known.ReadsInput(c.name) {
 				for _, part := range arg.parts {
 					w.overwrite(s, part, written)
 				}

@@ -3,6 +3,7 @@ package lookalikes
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
@@ -67,4 +68,14 @@ func again(op func() error) (err error) {
 
 func onlyCallerIsLocal(from, to string) error {
 	return again(func() error { return os.Rename(from, to) })
+}
+
+func prompts(p remote.Peer) {
+	for {
+		var password string
+		fmt.Scanln(&password)
+		if p.Send(password) == nil {
+			return
+		}
+	}
 }

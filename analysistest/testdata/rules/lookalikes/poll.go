@@ -78,3 +78,10 @@ func lockTaken(mutex interface{ Lock(key string) error }) (err error) {
 	}
 	return err
 }
+
+func databaseUp(db *sql.DB, end time.Time) (err error) {
+	for err = db.Ping(); err != nil && time.Now().Before(end); err = db.Ping() {
+		time.Sleep(time.Second)
+	}
+	return err
+}
