@@ -44,13 +44,17 @@ func TestFixCopiesTheHelper(t *testing.T) {
 }
 
 func TestFixListsWhatIsLeft(t *testing.T) {
-	dir := drivertest.Module(t, files{"m.go": spin("m", "f") + "\n\n\nfunc g() {\n\tfor range 3 {\n\t}\n}\n"})
-	assert.Equal(t, ran{
-		status: exitFindings,
-		stdout: "m.go:9:2: ctxsleep: a range loop\n", // its line in the fixed file
-		stderr: "Fixed 1 finding in 1 file: 1 unbounded.\n1 finding left to fix by hand: 1 ctxsleep.\n",
-	}, run(t, dir, "-strict", "-fix", "./..."))
-	assert.Len(t, drivertest.Read(t, dir), 2, "no fix needed the helper")
+	dir := drivertest.Module(t, files{"m.go": retry + "\nfunc g() {\n\tfor range 3 {\n\t}\n}\n"})
+	got := run(t, dir, "-strict", "-fix", "./...")
+	assert.Equal(t, exitFindings, got.status)
+	assert.Equal(t, "m.go:14:2: ctxsleep: a range loop\n", got.stdout, "the new import moves it down from line 12")
+	assert.Contains(t, got.stderr, "1 finding left to fix by hand: 1 ctxsleep.\n")
+}
+
+func TestFixCopiesNoHelperUnlessNeeded(t *testing.T) {
+	dir := drivertest.Module(t, files{"m.go": spin("m", "f")})
+	assert.Equal(t, ran{stderr: "Fixed 1 finding in 1 file: 1 unbounded.\n"}, run(t, dir, "-fix", "./..."))
+	assert.Len(t, drivertest.Read(t, dir), 2)
 }
 
 func TestFixLevel(t *testing.T) {
