@@ -189,9 +189,10 @@ func newProblems(before, after []output.Problem) error {
 
 // summarise says what was fixed and what is left.
 func (s *session) summarise(verb string, p *patch, before, after *outcome) {
-	// One fix may cure several findings, so count those that are gone.
-	type kind struct{ file, fn, rule string }
-	kindOf := func(f output.Finding) kind { return kind{f.Start.Filename, f.Func, string(f.Rule)} }
+	// One fix may cure several findings, or move one to a new function, so count
+	// those that are gone from each file.
+	type kind struct{ file, rule string }
+	kindOf := func(f output.Finding) kind { return kind{f.Start.Filename, string(f.Rule)} }
 	left := map[kind]int{}
 	for _, f := range after.findings {
 		left[kindOf(f)]++
