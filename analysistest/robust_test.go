@@ -10,29 +10,19 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/retrylint/retrylint/internal/cli"
-	"github.com/retrylint/retrylint/internal/suite"
 )
 
 // Each package has a finding among its rare constructs, so that giving up on
 // it does not pass for coping with it.
 func TestRobustOnRareConstructs(t *testing.T) {
-	s := suite.New(suite.Options{})
-	all := s.Reporter("all", func(pass *analysis.Pass) error {
-		for _, shown := range s.Result(pass).Findings {
-			pass.Report(shown.Diagnostic())
-		}
-		assert.Empty(t, s.Result(pass).Failures)
-		return nil
-	})
 	packages := []string{"./aliases", "./bodiless", "./generics", "./iterators", "./lines", "./oddities"}
 	if _, err := exec.LookPath("gcc"); err == nil && build.Default.CgoEnabled {
 		packages = append(packages, "./cgo")
 	}
-	analysistest.Run(t, filepath.Join(analysistest.TestData(), "robust"), all, packages...)
+	analysistest.Run(t, filepath.Join(analysistest.TestData(), "robust"), allRules(t), packages...)
 }
 
 func robustRun(t *testing.T, dir string, args ...string) string {

@@ -28,13 +28,17 @@ func TestDefaultRules(t *testing.T) {
 // fault around it is still found.
 func TestHelperIsUnderstood(t *testing.T) {
 	t.Parallel()
+	analysistest.Run(t, filepath.Join(analysistest.TestData(), "rules"), allRules(t), "./helper", "github.com/retrylint/retrylint/backoff")
+}
+
+// allRules returns one analyzer that reports the findings of every default rule.
+func allRules(t *testing.T) *analysis.Analyzer {
 	s := suite.New(suite.Options{})
-	all := s.Reporter("all", func(pass *analysis.Pass) error {
+	return s.Reporter("all", func(pass *analysis.Pass) error {
 		assert.Empty(t, s.Result(pass).Failures)
 		for _, shown := range s.Result(pass).Findings {
 			pass.Report(shown.Diagnostic())
 		}
 		return nil
 	})
-	analysistest.Run(t, filepath.Join(analysistest.TestData(), "rules"), all, "./helper", "github.com/retrylint/retrylint/backoff")
 }

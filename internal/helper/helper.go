@@ -17,11 +17,12 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/config"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/project"
 )
 
 // ModulePath is the import path of the helper as a module of its own.
-const ModulePath = "github.com/retrylint/retrylint/backoff"
+const ModulePath = known.HelperModule
 
 const packageName = "backoff"
 

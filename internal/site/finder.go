@@ -62,7 +62,6 @@ func repeatersOf(fn *ir.Func) []walk.Repeater {
 
 // repeater returns the table of a construct, whatever its callers pass.
 func (f *finder) repeater(r walk.Repeater) *table {
-	r.Transport = false
 	t, ok := f.repeaters[r]
 	if !ok && !f.cancelled() {
 		defer crash.In(r.Func.Symbol.String(), r.Func.Span.Pos())

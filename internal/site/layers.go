@@ -50,16 +50,12 @@ func (f *finder) layers(inner *walk.Layer, depth int) []Layer {
 	if t.holder().Symbol.Pkg == f.prog.Path {
 		layer.Pos, _ = t.header()
 	}
-	var deepest []Layer
 	for _, p := range t.rounds {
 		if p.Inner != nil && !refreshesCredentials(p) {
-			if beneath := f.layers(p.Inner, depth-1); len(beneath) > len(deepest) {
-				deepest = beneath
-			}
-			break
+			return append([]Layer{layer}, f.layers(p.Inner, depth-1)...)
 		}
 	}
-	return append([]Layer{layer}, deepest...)
+	return []Layer{layer}
 }
 
 // tableOfLayer returns the table of the site that is handed an inner retry's

@@ -41,7 +41,7 @@ func (f *finder) describe(t *table) *Site {
 	s := &Site{
 		Form: t.form(), Kind: f.kindOf(t), Func: t.holder(), Repeater: t.repeater, Recursions: t.seen.Recursions,
 		Paths: t.paths, Rounds: t.rounds, Attempts: t.rounds.attempts(),
-		HasContext: t.seen.HasContext, OwnsPolicy: t.ownsPolicy(),
+		HasContext: t.seen.HasContext,
 	}
 	s.Pos, s.End = t.header()
 	if s.Reason = t.reason(s.Kind); s.Kind == Retry || s.Kind == Supervise {
@@ -96,6 +96,8 @@ func (t *table) header() (pos, end token.Pos) {
 	return span.Pos(), span.HeaderEnd()
 }
 
+// ownsPolicy reports whether the waits and the cap are chosen at the site, and not
+// in a wrapper or in a client that was built elsewhere.
 func (t *table) ownsPolicy() bool {
 	if !t.isCall() {
 		return true

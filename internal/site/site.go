@@ -43,9 +43,6 @@ type Site struct {
 	Attempts int
 	// HasContext is set when a context that can end is in scope.
 	HasContext bool
-	// OwnsPolicy is set where the waits and the cap are chosen. It is not set at
-	// the call of a wrapper, or of a client that was built elsewhere.
-	OwnsPolicy bool
 	// Policy is set for a Retry and a Supervise site.
 	Policy Policy
 

@@ -65,11 +65,11 @@ func (w *walker) conclude(entry *state) *Observation {
 		x.completePath(path)
 	}
 	o := &Observation{
-		Repeater: Repeater{Func: x.frame.fn, Loop: x.loop, Transport: x.frame.transport},
+		Repeater: Repeater{Func: x.frame.fn, Loop: x.loop},
 		Paths:    x.paths, Spawns: w.spawns, Recursions: w.recursions,
 	}
 	if x.policy != nil && x.policy.Library != "" {
-		o.Repeater = Repeater{Policy: x.policy, Loop: ir.NoLoop, Transport: x.policy.transport}
+		o.Repeater = Repeater{Policy: x.policy, Loop: ir.NoLoop}
 	}
 	for f := x.frame; f != w.home && f.caller.frame != nil; f = f.caller.frame {
 		o.Calls = append(o.Calls, Step{f.caller.frame.fn, f.caller.instr})

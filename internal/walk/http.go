@@ -153,7 +153,6 @@ func (w *walker) requestOf(c *call, s *state, send known.Send) *value {
 
 func (w *walker) roundTrip(c *call, s *state, transport, request *value) ([]result, bool) {
 	if policy := w.policyOf(c.at, s, transport); policy != nil {
-		policy.transport = true
 		return w.sendWithPolicy(c, s, policy, request), true
 	}
 	if transport.kind != boxed {
@@ -164,7 +163,6 @@ func (w *walker) roundTrip(c *call, s *state, transport, request *value) ([]resu
 	if body == nil || c.at.frame.depth >= w.maxDepth || c.at.frame.fn == body {
 		return nil, false
 	}
-	w.frameOf(c.at, body).transport = true
 	return w.call(&call{
 		at: c.at, name: name, body: body, effects: body.Effects, results: c.results, method: true,
 		args: []*value{transport.bare(), request},

@@ -191,9 +191,9 @@ type frame struct {
 	consts []*value
 	// stop is the last block that can lead to the goal, on the way there.
 	stop int32
-	// beneath is set below the goal's call, and transport below an HTTP client.
-	beneath, transport bool
-	callees            map[calleeKey]*frame
+	// beneath is set below the goal's call.
+	beneath bool
+	callees map[calleeKey]*frame
 }
 
 type calleeKey struct {
@@ -247,7 +247,6 @@ func (w *walker) frameOf(caller spot, fn *ir.Func) *frame {
 	if parent != nil {
 		f.depth = parent.depth + 1
 		f.beneath = parent.beneath || w.isGoal(caller)
-		f.transport = parent.transport
 		if parent.callees == nil {
 			parent.callees = map[calleeKey]*frame{}
 		}

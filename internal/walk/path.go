@@ -31,8 +31,6 @@ type Repeater struct {
 	Loop int32 // ir.NoLoop for a recursion or an iterator's body
 	// Policy is set for a library, whose Func is nil.
 	Policy *Policy
-	// Transport is set when it was reached through an HTTP client.
-	Transport bool
 }
 
 // A Trail leads to something through calls. It holds the positions that lie in

@@ -26,7 +26,6 @@ type Policy struct {
 	// ownDelays are the program's functions whose results add up to the delay.
 	ownDelays []*value
 	object    *value
-	transport bool
 }
 
 // policyOf reads the settings of an object, or returns nil if it has none.
